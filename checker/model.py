@@ -1,0 +1,126 @@
+"""Loading the YAML files that configure `policy` into dataclasses.
+
+pydantic is the authority on these models: it writes their JSON Schemas and explains what is wrong with a file.
+Importing it costs more than a whole run of the hook may, so a file that plainly fits its model is built directly.
+"""
+
+from __future__ import annotations
+
+import dataclasses
+import types
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Any, ClassVar, Literal, NoReturn, TypeVar, Union, get_args, get_origin, get_type_hints
+
+from checker.errors import UsageError
+from checker.readers.yaml import Node, read_yaml
+from checker.source import Source
+
+T = TypeVar("T")
+FORMAT_VERSION = 1
+
+
+def written_name(field: str) -> str:
+    """`at_least` is written `at-least`, and `not_` is written `not`."""
+    return field.rstrip("_").replace("_", "-")
+
+
+class Model:
+    """The base of a frozen dataclass that is read from a file. `__post_init__` may raise ValueError."""
+
+    __pydantic_config__: ClassVar[dict[str, Any]] = {
+        "extra": "forbid",
+        "alias_generator": written_name,
+        "use_attribute_docstrings": True,
+    }
+
+
+class _MisfitError(ValueError):
+    pass
+
+
+def shipped_source(file: Path) -> Source:
+    return Source(str(file), file.read_text(encoding="utf-8"))
+
+
+def document(source: Source) -> Node | None:
+    """The one document of a policy file, once it is known to be sound YAML of a version that can be read."""
+    parsed = read_yaml(source)
+    if parsed.problems:
+        fail(source, parsed.problems[0].span.start, parsed.problems[0].message)
+    if len(parsed.documents) > 1:
+        fail(source, parsed.documents[1].start, "a policy file holds one YAML document, and this is a second")
+    version = parsed.root.get("version") if parsed.root else None
+    if version and isinstance(version.data, int) and version.data > FORMAT_VERSION:
+        fail(source, version.start, f"format version {version.data} needs a newer release of `policy`")
+    return parsed.root
+
+
+def load(model: type[T], source: Source) -> T:
+    root = document(source)
+    return build(model, {} if root is None or root.data is None else root.data, source, root)
+
+
+def build(model: type[T], data: Any, source: Source, node: Node | None = None) -> T:
+    """`node` is where the data was written, for the place of an error."""
+    try:
+        built: T = _builder(model)(data)
+    except ValueError:
+        from checker.model_errors import validate
+
+        return validate(model, data, source, node)
+    return built
+
+
+def fail(source: Source, offset: int, message: str) -> NoReturn:
+    line, column = source.position(min(offset, len(source.text)))
+    raise UsageError(f"{source.path}:{line}:{column}: {message}")
+
+
+def _expect(fits: bool, data: Any) -> Any:
+    if not fits:
+        raise _MisfitError
+    return data
+
+
+@cache
+def _builder(hint: Any) -> Callable[[Any], Any]:
+    origin, arguments = get_origin(hint), get_args(hint)
+    if hint is Any:
+        return lambda data: data
+    if origin is Literal:
+        return lambda data: _expect(any(type(data) is type(one) and data == one for one in arguments), data)
+    if origin in (Union, types.UnionType):
+        return lambda data: _build_union(arguments, data)
+    if origin in (tuple, list):
+        return lambda data: origin(map(_builder(arguments[0]), _expect(type(data) is list, data)))
+    if origin is dict:
+        key, value = map(_builder, arguments)
+        return lambda data: {key(k): value(v) for k, v in _expect(type(data) is dict, data).items()}
+    if dataclasses.is_dataclass(hint):
+        return lambda data: _build_dataclass(hint, data)
+    return lambda data: _expect(type(data) is hint or (hint is float and type(data) is int), data)
+
+
+def _build_union(members: tuple[Any, ...], data: Any) -> Any:
+    for member in members:
+        try:
+            return _builder(member)(data)
+        except _MisfitError:
+            continue
+    raise _MisfitError
+
+
+@cache
+def _fields(model: Any) -> tuple[dict[str, tuple[str, Any]], frozenset[str]]:
+    hints, fields, missing = get_type_hints(model), dataclasses.fields(model), dataclasses.MISSING
+    required = (field.name for field in fields if field.default is missing and field.default_factory is missing)
+    by_name = {written_name(field.name): (field.name, hints[field.name]) for field in fields}
+    return by_name, frozenset(map(written_name, required))
+
+
+def _build_dataclass(model: Any, data: Any) -> Any:
+    fields, required = _fields(model)
+    _expect(type(data) is dict and required <= data.keys() <= fields.keys(), data)
+    return model(**{fields[key][0]: _builder(fields[key][1])(value) for key, value in data.items()})

@@ -1,0 +1,1 @@
+"""Readers turn the text of one file into facts."""

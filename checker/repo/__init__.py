@@ -1,0 +1,1 @@
+"""Access to a repository: its working tree, its index or a commit."""

@@ -1,0 +1,108 @@
+"""The git commands that reading a repository needs."""
+
+from __future__ import annotations
+
+import os
+import subprocess
+from functools import cached_property
+from pathlib import Path
+
+from checker import limits
+from checker.errors import LimitError, UnreadableError, UsageError
+
+
+def _start(directory: Path, words: tuple[str, ...], stderr: int) -> subprocess.Popen[bytes]:
+    # Under `git commit -a`, GIT_INDEX_FILE names the index to judge, so the environment is passed on.
+    environment = {**os.environ, "GIT_OPTIONAL_LOCKS": "0", "LC_ALL": "C"}
+    command = ["git", "-c", "core.fsmonitor=false", *words]
+    pipe = subprocess.PIPE
+    return subprocess.Popen(command, cwd=directory, env=environment, stdin=pipe, stdout=pipe, stderr=stderr)
+
+
+class Git:
+    def __init__(self, root: Path) -> None:
+        self.root = root
+
+    @classmethod
+    def discover(cls, directory: Path) -> Git | None:
+        """The repository that holds a directory. A directory that git ignores is not part of one."""
+        here = cls(directory)
+        try:
+            status, output, error = here._run("rev-parse", "--show-toplevel")
+        except FileNotFoundError:
+            return None
+        if status == 0:
+            root = Path(output.removesuffix("\n"))
+            ignored = root != directory and here.ask("check-ignore", "-q", ".") is not None
+            return None if ignored else cls(root)
+        if "dubious ownership" in error:
+            raise UsageError(f"git refuses {directory}, which another user owns: add it to git's safe.directory")
+        return here if here.ask("rev-parse", "--is-bare-repository") == "true" else None
+
+    def _run(self, *words: str) -> tuple[int, str, str]:
+        with _start(self.root, words, subprocess.PIPE) as process:
+            output, error = process.communicate()
+        return process.returncode, os.fsdecode(output), error.decode(errors="replace")
+
+    def run(self, *words: str) -> str:
+        status, output, error = self._run(*words)
+        if status:
+            raise UsageError(f"git {words[0]} failed: {next(iter(error.splitlines()), 'no reason given')}")
+        return output
+
+    def ask(self, *words: str) -> str | None:
+        """The output of a command that may fail, or None."""
+        status, output, _ = self._run(*words)
+        return None if status else output.strip()
+
+    def records(self, *words: str) -> list[str]:
+        return self.run(*words).split("\0")[:-1]
+
+    def find_commit(self, revision: str) -> str | None:
+        return self.ask("rev-parse", "--verify", "--quiet", "--end-of-options", f"{revision}^{{commit}}")
+
+    def commit(self, revision: str) -> str:
+        if found := self.find_commit(revision):
+            return found
+        raise UsageError(f"{revision!r} is not a commit of this repository{self._shallow_advice()}")
+
+    def merge_base(self, base: str, head: str) -> str:
+        if found := self.ask("merge-base", self.commit(base), self.commit(head)):
+            return found
+        raise UsageError(f"{base!r} and {head!r} have no common commit{self._shallow_advice()}")
+
+    def _shallow_advice(self) -> str:
+        if self.ask("rev-parse", "--is-shallow-repository") != "true":
+            return ""
+        return "; the clone is shallow, so run `git fetch --unshallow` or give actions/checkout `fetch-depth: 0`"
+
+    @cached_property
+    def _batch(self) -> subprocess.Popen[bytes]:
+        return _start(self.root, ("cat-file", "--batch"), subprocess.DEVNULL)
+
+    def blob(self, object_id: str) -> bytes:
+        requests, answers = self._batch.stdin, self._batch.stdout
+        assert requests
+        assert answers
+        requests.write(f"{object_id}\n".encode())
+        requests.flush()
+        header = answers.readline().split()
+        if len(header) != 3:
+            self.close()
+            raise UnreadableError("git does not have the file's content")
+        size = int(header[2])
+        if size > limits.FILE_BYTES:
+            self.close()
+            raise too_large(size)
+        data = answers.read(size)
+        answers.read(1)
+        return data
+
+    def close(self) -> None:
+        if batch := self.__dict__.pop("_batch", None):
+            with batch:
+                batch.kill()
+
+
+def too_large(size: int) -> LimitError:
+    return LimitError(f"the file has {size:,} bytes, and the limit is {limits.FILE_BYTES:,}")

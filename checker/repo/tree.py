@@ -1,0 +1,206 @@
+"""One interface to a working tree, the index, a commit or files held in memory."""
+
+from __future__ import annotations
+
+import os
+import posixpath
+import stat
+from collections.abc import Iterable, Mapping
+from functools import cached_property
+from pathlib import Path
+
+from checker import limits
+from checker.errors import LimitError, UnreadableError
+from checker.repo.git import Git, too_large
+from checker.source import Memo, Source
+
+FILE, LINK, SUBMODULE = "file", "link", "submodule"
+_KINDS = {"120000": LINK, "160000": SUBMODULE}
+_NEVER_SOURCE = {".git", "node_modules", "__pycache__"}
+
+# Trees that share one of these parse a file that they have in common once.
+Sources = dict[tuple[str, int, int], Source]
+
+
+class Tree(Memo):
+    """Files by their path from the root, written with `/`. Nothing outside the root can be reached through it."""
+
+    def __init__(self, kinds: Mapping[str, str], sources: Sources | None = None) -> None:
+        self.kinds = kinds
+        self.sources = {} if sources is None else sources
+        self._opened: dict[str, Source] = {}
+
+    def content(self, path: str) -> bytes:
+        """The bytes of a key of `kinds`; for a link, its target."""
+        raise NotImplementedError
+
+    @cached_property
+    def paths(self) -> list[str]:
+        """Regular files, sorted. A link is reached through `resolve`, so no file is seen twice."""
+        return sorted(path for path, kind in self.kinds.items() if kind == FILE)
+
+    @cached_property
+    def directories(self) -> frozenset[str]:
+        found = {""}
+        for path in self.kinds:
+            while (path := path.rpartition("/")[0]) not in found:
+                found.add(path)
+        return frozenset(found)
+
+    def follow(self, path: str) -> str | None:
+        """A path without `..` and links, whether it exists or not. None when it leaves the tree."""
+        if self.kinds.get(path) == FILE:
+            return path
+        pending, reached, hops = path.split("/")[::-1], "", 0
+        if path.startswith("/"):
+            return None
+        while pending:
+            part = pending.pop()
+            if part == "..":
+                if not reached:
+                    return None
+                reached = posixpath.dirname(reached)
+            elif part not in ("", "."):
+                step = posixpath.join(reached, part)
+                kind = self.kinds.get(step)
+                if kind == SUBMODULE:
+                    return None
+                if kind != LINK:
+                    reached = step
+                    continue
+                hops += 1
+                target = os.fsdecode(self.content(step))
+                if target.startswith("/") or hops > limits.SYMLINK_HOPS:
+                    return None
+                pending += target.split("/")[::-1]
+        return reached
+
+    def resolve(self, path: str) -> str | None:
+        """The regular file that a path leads to, or None."""
+        reached = self.follow(path)
+        return reached if reached is not None and self.kinds.get(reached) == FILE else None
+
+    def source(self, path: str) -> Source:
+        """Raises UnreadableError or LimitError."""
+        if path not in self._opened:
+            real = self.resolve(path)
+            if real is None:
+                raise UnreadableError("there is no such file in the repository")
+            data = self.content(real)
+            key = (real, len(data), hash(data))
+            if key not in self.sources:
+                self.sources[key] = Source.decode(real, data)
+            self._opened[path] = self.sources[key]
+        return self._opened[path]
+
+    def find(self, path: str) -> Source | None:
+        """Like `source`, for callers that leave it to the file's own reader to report why it cannot be read."""
+        try:
+            return self.source(path)
+        except (UnreadableError, LimitError):
+            return None
+
+
+class GitTree(Tree):
+    """A commit or the index."""
+
+    def __init__(self, git: Git, entries: Iterable[tuple[str, str, str]], sources: Sources | None) -> None:
+        self._git = git
+        self.objects: dict[str, str] = {}
+        kinds = {}
+        for mode, object_id, path in entries:
+            kinds[path] = _KINDS.get(mode, FILE)
+            self.objects[path] = object_id
+        super().__init__(kinds, sources)
+
+    @classmethod
+    def of_commit(cls, git: Git, commit: str, sources: Sources | None = None) -> GitTree:
+        records = (record.partition("\t") for record in git.records("ls-tree", "-r", "-z", "--full-tree", commit))
+        return cls(git, ((head[:6], head.rpartition(" ")[2], path) for head, _, path in records), sources)
+
+    @classmethod
+    def of_index(cls, git: Git, sources: Sources | None = None) -> GitTree:
+        records = (record.partition("\t") for record in git.records("ls-files", "--stage", "-z"))
+        return cls(git, ((head[:6], head[7:-2], path) for head, _, path in records), sources)
+
+    def content(self, path: str) -> bytes:
+        return self._git.blob(self.objects[path])
+
+
+class WorkTree(Tree):
+    """Files on disk: those that git tracks or would offer to add, or every file of a plain folder."""
+
+    def __init__(self, root: Path, git: Git | None = None, sources: Sources | None = None) -> None:
+        self.root = root.resolve()
+        self._git = git
+        self._not_checked_out: dict[str, str] = {}
+        kinds = {}
+        prefix = f"{self.root}/"
+        for path in self._list_git(git) if git else self._walk():
+            try:
+                mode = os.lstat(prefix + path).st_mode
+            except OSError:
+                continue
+            if stat.S_ISDIR(mode):
+                kinds[path.rstrip("/")] = SUBMODULE
+            elif stat.S_ISLNK(mode) or stat.S_ISREG(mode):
+                kinds[path] = LINK if stat.S_ISLNK(mode) else FILE
+        if git and self._not_checked_out:
+            index = GitTree.of_index(git)
+            self._not_checked_out = {path: index.objects[path] for path in self._not_checked_out if path not in kinds}
+            kinds |= {path: index.kinds[path] for path in self._not_checked_out}
+        super().__init__(kinds, sources)
+
+    def _list_git(self, git: Git) -> Iterable[str]:
+        for record in git.records("ls-files", "-z", "-t", "--cached", "--others", "--exclude-standard"):
+            if record[0] == "S":  # left out by a sparse checkout, so it is read from the index
+                self._not_checked_out[record[2:]] = ""
+            yield record[2:]
+
+    def _walk(self) -> Iterable[str]:
+        for directory, folders, files in os.walk(self.root):
+            here = Path(directory)
+            folders[:] = [
+                name for name in folders if name not in _NEVER_SOURCE and not os.path.lexists(here / name / "pyvenv.cfg")
+            ]
+            for name in (*files, *(name for name in folders if (here / name).is_symlink())):
+                yield (here / name).relative_to(self.root).as_posix()
+
+    def content(self, path: str) -> bytes:
+        if self._git and path in self._not_checked_out:
+            return self._git.blob(self._not_checked_out[path])
+        file = self.root / path
+        try:
+            if not self.memo(WorkTree._is_inside, posixpath.dirname(path)):
+                raise UnreadableError("its folder is a link that leaves the repository")
+            if self.kinds[path] == LINK:
+                return os.fsencode(file.readlink())
+            if (size := file.stat().st_size) > limits.FILE_BYTES:
+                raise too_large(size)
+            return file.read_bytes()
+        except OSError as error:
+            raise UnreadableError(str(error.strerror).lower()) from error
+
+    def _is_inside(self, directory: str) -> bool:
+        return (self.root / directory).resolve().is_relative_to(self.root)
+
+
+class MemoryTree(Tree):
+    """Files given as text or bytes, laid over another tree if there is one. None deletes a file."""
+
+    def __init__(self, files: Mapping[str, str | bytes | None], under: Tree | None = None) -> None:
+        self._files = {
+            path: data.encode(errors="surrogateescape") if isinstance(data, str) else data
+            for path, data in files.items()
+            if data is not None
+        }
+        self._under = under
+        kept = {path: kind for path, kind in under.kinds.items() if path not in files} if under else {}
+        super().__init__(kept | dict.fromkeys(self._files, FILE), under.sources if under else None)
+
+    def content(self, path: str) -> bytes:
+        if path not in self._files and self._under:
+            return self._under.content(path)
+        if len(data := self._files[path]) > limits.FILE_BYTES:
+            raise too_large(len(data))
+        return data
