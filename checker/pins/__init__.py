@@ -1,0 +1,1 @@
+"""Pinned dependencies: reading them from files, comparing their copies and rewriting them."""
