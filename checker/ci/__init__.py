@@ -1,0 +1,1 @@
+"""Running under a CI service or a git hook."""
