@@ -1,0 +1,1 @@
+"""What runs differently for each config between the two sides of a change."""
