@@ -11,7 +11,7 @@ import types
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
-from typing import Any, ClassVar, Literal, NoReturn, TypeVar, Union, get_args, get_origin, get_type_hints
+from typing import Any, ClassVar, Literal, NoReturn, TypeVar, Union, cast, get_args, get_origin, get_type_hints
 
 from checker.errors import UsageError
 from checker.readers.yaml import Node, read_yaml
@@ -65,7 +65,7 @@ def load(model: type[T], source: Source) -> T:
 def build(model: type[T], data: Any, source: Source, node: Node | None = None) -> T:
     """`node` is where the data was written, for the place of an error."""
     try:
-        built: T = _builder(model)(data)
+        built: T = _builder(cast(Any, model))(data)
     except ValueError:
         from checker.model_errors import validate
 

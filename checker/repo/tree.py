@@ -100,6 +100,11 @@ class Tree(Memo):
         except (UnreadableError, LimitError):
             return None
 
+    def holding(self, *needles: str) -> list[str]:
+        """The files whose text holds one of some words."""
+        sources = filter(None, map(self.find, self.paths))
+        return [source.path for source in sources if any(needle in source.text for needle in needles)]
+
 
 class GitTree(Tree):
     """A commit or the index."""
@@ -160,9 +165,8 @@ class WorkTree(Tree):
     def _walk(self) -> Iterable[str]:
         for directory, folders, files in os.walk(self.root):
             here = Path(directory)
-            folders[:] = [
-                name for name in folders if name not in _NEVER_SOURCE and not os.path.lexists(here / name / "pyvenv.cfg")
-            ]
+            wanted = (name for name in folders if name not in _NEVER_SOURCE)
+            folders[:] = [name for name in wanted if not os.path.lexists(here / name / "pyvenv.cfg")]
             for name in (*files, *(name for name in folders if (here / name).is_symlink())):
                 yield (here / name).relative_to(self.root).as_posix()
 

@@ -1,0 +1,1 @@
+"""srt-slurm recipes: their variants, and the launches that they describe."""

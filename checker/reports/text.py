@@ -1,0 +1,109 @@
+"""The report for a terminal."""
+
+from __future__ import annotations
+
+import os
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+import click
+
+from checker.facts import Skipped
+from checker.findings import SEVERITIES, Finding, Place, Report
+from checker.reports.escape import plain
+from checker.snapshot import Snapshot
+from checker.wording import count, listing
+
+_COLOURS = {"error": "red", "warning": "yellow", "notice": "cyan"}
+_LINE_WIDTH = 140
+_MOST_RELATED = 4
+_MOST_REASONS = 8
+
+
+def render(report: Report) -> str:
+    """Errors come last, where a terminal leaves them in view."""
+    groups = defaultdict(list)
+    for finding in report.findings:
+        groups[finding.severity, finding.rule.id, finding.message, finding.detail].append(finding)
+    ordered = sorted(groups.values(), key=lambda group: (-SEVERITIES.index(group[0].severity), group[0].rule.id))
+    lines = list(_not_checked(report.not_checked))
+    for group, following in zip(ordered, [*ordered[1:], None], strict=False):
+        lines += block(group, report.side, remedy=following is None or following[0].rule is not group[0].rule)
+        lines.append("")
+    return "\n".join([*lines, summary(report)])
+
+
+def _styled(text: str, colour: str | None = None) -> str:
+    return text if os.environ.get("NO_COLOR") else click.style(text, fg=colour, bold=True)
+
+
+def _where(place: Place) -> str:
+    return f"{plain(place.path)}:{place.line}:{place.column}"
+
+
+def block(group: Sequence[Finding], side: Snapshot, remedy: bool = True) -> Iterator[str]:
+    """Findings that say the same: the first in full, then the places of the rest."""
+    first, place = group[0], side.place(group[0].span)
+    colour = _COLOURS[first.severity]
+    yield f"{_styled(f'{first.severity}[{first.rule.id}]', colour)}: {plain(first.message)}"
+    yield f"  --> {_where(place)}"
+    if first.span.end > first.span.start:
+        yield from _excerpt(place, colour)
+    for span, message in first.related[:_MOST_RELATED]:
+        yield f"   = {_where(side.place(span))}: {plain(message)}"
+    if len(first.related) > _MOST_RELATED:
+        yield f"   = and {count(len(first.related) - _MOST_RELATED, 'more related place')}"
+    yield from _repeats(group[1:], side)
+    if configs := sorted({key for finding in group for key in finding.configs}):
+        yield f"   = {'config' if len(configs) == 1 else 'configs'}: {plain(listing(configs))}"
+    if remedy and first.rule.file.remedy:
+        yield f"   = remedy: {plain(' '.join(first.rule.file.remedy.split()))}"
+    if first.detail:
+        yield ""
+        yield from map(plain, first.detail.rstrip("\n").split("\n"))
+
+
+def _repeats(findings: Sequence[Finding], side: Snapshot) -> Iterator[str]:
+    lines = defaultdict(list)
+    for finding in findings:
+        lines[finding.span.path].append(str(side.place(finding.span).line))
+    for path, numbers in lines.items():
+        yield f"  --> {plain(path)}:{', '.join(numbers)}"
+
+
+def _excerpt(place: Place, colour: str) -> Iterator[str]:
+    start = place.column - 1
+    end = place.end_column - 1 if place.end_line == place.line else len(place.text)
+    before, marked, shown = (plain(place.text[:stop].expandtabs(4)) for stop in (start, end, None))
+    cut = max(len(before) - _LINE_WIDTH // 2, 0) if len(shown) > _LINE_WIDTH else 0
+    shown = shown[cut : cut + _LINE_WIDTH] + ("..." if len(shown) > cut + _LINE_WIDTH else "")
+    indent, reach = _width(before[cut:]), min(_width(marked[cut:]), _width(shown))
+    number = f"{place.line:>4}"
+    yield f"{number} | {shown}"
+    yield f"{' ' * len(number)} | {' ' * indent}{_styled('^' * max(reach - indent, 1), colour)}"
+
+
+def _width(text: str) -> int:
+    return len(text) if text.isascii() else sum(1 + (unicodedata.east_asian_width(one) in "WF") for one in text)
+
+
+def _not_checked(skipped: Sequence[Skipped]) -> Iterator[str]:
+    paths = defaultdict(list)
+    for path, reason in skipped:
+        paths[reason].append(path)
+    reasons = sorted(paths, key=lambda reason: -len(paths[reason]))
+    for reason in reasons[:_MOST_REASONS]:
+        yield f"{_styled('not checked')}: {plain(listing(paths[reason], 2))}: {plain(reason)}"
+    if rest := sum(len(paths[reason]) for reason in reasons[_MOST_REASONS:]):
+        yield f"{_styled('not checked')}: {rest} more, which `--format json` lists"
+    if reasons:
+        yield ""
+
+
+def summary(report: Report) -> str:
+    counts = [count(report.count(severity), severity) for severity in SEVERITIES]
+    line = ", ".join([*counts, f"{len(report.waived)} waived", f"{len(report.not_checked)} not checked"])
+    fixable = sum(bool(finding.fix) for finding in report.findings)
+    advice = f"; `policy check --fix` mends {fixable}" if fixable else ""
+    return _styled(line, "red" if report.fails() else "green") + advice

@@ -1,0 +1,48 @@
+"""The files and configs that a change can reach. Checking only these finds what two whole checks would."""
+
+from __future__ import annotations
+
+import posixpath
+from collections.abc import Iterable
+
+from checker.policy import FOLDER
+from checker.readers.files import is_readable
+from checker.repo.diff import Diff
+from checker.snapshot import Scope, Snapshot
+
+
+def reach(base: Snapshot, head: Snapshot, diff: Diff, everything: bool = False) -> tuple[Scope, Scope]:
+    touched = diff.changed | diff.removed
+    sides = (base, head)
+    profiles = {(side.layout.profile, side.root) if side.layout else None for side in sides}
+    if everything or len(profiles) > 1 or any(path.startswith(f"{FOLDER}profiles/") for path in touched):
+        return _everything(base), _everything(head)
+    paths = _with_users(head, touched)
+    keys: set[str] = set()
+    if base.layout and head.layout:
+        keys = base.layout.keys_differing(head.layout, touched)
+        size = -1
+        while size != len(keys) + len(paths):
+            size = len(keys) + len(paths)
+            for layout in (base.layout, head.layout):
+                keys |= layout.keys_using(paths)
+                paths |= layout.files_of(keys)
+    paths |= {new for old, new in diff.renames.items() if old in paths}
+    scope = Scope(frozenset(paths), frozenset(keys))
+    return scope, scope
+
+
+def _everything(side: Snapshot) -> Scope:
+    return Scope(frozenset(side.tree.kinds), frozenset(side.configs))
+
+
+def _with_users(side: Snapshot, touched: Iterable[str]) -> set[str]:
+    """The paths, and each file that names one of them, as a script names what it sources."""
+    paths = set(touched)
+    fresh = {path for path in paths if is_readable(path) and not side.role(path)}
+    while fresh:
+        names = {posixpath.basename(path) for path in fresh}
+        users = (path for path in side.whole.paths if is_readable(path) and path not in paths and not side.role(path))
+        fresh = {p for p in users if (source := side.tree.find(p)) and any(name in source.text for name in names)}
+        paths |= fresh
+    return paths

@@ -1,0 +1,1 @@
+"""Waivers: accepted findings, each with its reason."""
