@@ -7,6 +7,7 @@ from typing import Any, Literal
 
 from checker.globs import check_patterns
 from checker.model import Model
+from checker.pins.group import PinGroup
 
 # YAML reads a bare `off` as false.
 Level = Literal["error", "warning", "notice", "off", False]
@@ -61,7 +62,7 @@ class Settings(Model):
     """For files that name no image: a path pattern, and an image or a requirement such as `vllm==0.19.0`."""
     rules: dict[str, Level | RuleSettings] = field(default_factory=dict)
     waivers: tuple[WaiverSettings, ...] = ()
-    pins: dict[str, Any] = field(default_factory=dict)
+    pins: dict[str, PinGroup] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         check_patterns(self.exclude, tuple(self.images))

@@ -34,7 +34,9 @@ def safe_fixes(report: Report, narrow: Callable[[Report], Report] = lambda repor
         if not chosen:
             break
         files = edited(before.side.tree, (edit for finding in chosen for edit in finding.fix))
-        after = narrow(check_change(before.change.over(files)) if before.change else check_tree(before.side.over(files)))
+        after = narrow(
+            check_change(before.change.over(files)) if before.change else check_tree(before.side.over(files))
+        )
         if harmed := _harmed(before, after, chosen) & files.keys():
             refused |= harmed
         else:

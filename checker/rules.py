@@ -67,6 +67,10 @@ class RuleFile(model.Model):
         if not re.fullmatch(r"[a-z0-9][a-z0-9-]*/[a-z0-9][a-z0-9.-]*", self.id):
             raise ValueError(f"the id `{self.id}` is not `family/name` in lower case")
         check_patterns(self.paths, self.exclude)
+        if self.when:
+            from checker.conditions import validate
+
+            validate(self.when)
 
 
 class Rule(Memo):

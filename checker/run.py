@@ -45,8 +45,6 @@ def check_change(change: Change, rules: Sequence[Rule] | None = None) -> Report:
     return report._replace(change=change, fixed=_sorted(fixed), old=_sorted(live.old))
 
 
-
-
 def _enabled(side: Snapshot) -> list[Rule]:
     return [rule for rule in side.rules.values() if rule.enabled]
 

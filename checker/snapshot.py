@@ -19,6 +19,7 @@ from checker.repo.tree import MemoryTree, Tree
 from checker.source import Memo, Source, Span
 
 if TYPE_CHECKING:
+    from checker.change import Change
     from checker.layout.layout import Layout
     from checker.rules import Rule
 
@@ -43,6 +44,7 @@ class Snapshot(Memo):
         self.policy = policy
         self.scope = scope
         self.whole = whole or self
+        self.change: Change | None = None  # the change that this is the head of
 
     def narrowed(self, scope: Scope) -> Snapshot:
         return Snapshot(self.tree, self.policy, scope, self.whole)
