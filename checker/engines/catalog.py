@@ -1,0 +1,195 @@
+"""Looking up what a release knows, in the shipped catalog and in the user's."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterator, Mapping
+from dataclasses import fields, replace
+from functools import cache, cached_property
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from checker import model
+from checker.engines.records import CatalogFile, Entry, Facts, Flag, Overlay, Variable, stated, version_key
+from checker.errors import LimitError, UnreadableError, UsageError
+from checker.shipped import POLICY
+from checker.source import Memo, Source
+
+if TYPE_CHECKING:
+    from checker.repo.tree import Tree
+
+SHIPPED = POLICY / "engines"
+OWN = ".policy/engines"
+CATALOG, OVERLAY = ".json", ".overlay.yaml"
+
+
+class Spelling(NamedTuple):
+    """One way to write a flag."""
+
+    name: str
+    negated: bool
+    scope: str
+
+
+class Edition(Memo):
+    """One release, with the overlay applied."""
+
+    def __init__(self, catalog: Catalog, version: str, stored: Facts) -> None:
+        self.catalog = catalog
+        self.version = version
+        self.date: str | None = stored["releases"][version].get("date")
+        self._stored = stored
+        self._so_far = {one for one in stored["releases"] if version_key(one) <= version_key(version)}
+
+    def __str__(self) -> str:
+        return f"{self.catalog.title} {self.version}"
+
+    def stored(self, table: str, name: str) -> Any:
+        """The generated facts of a name, or None."""
+        changes = self._stored[table].get(name, {})
+        past = [version for version in changes if version in self._so_far]
+        return changes[past[0] if len(past) == 1 else max(past, key=version_key)] if past else None
+
+    def table(self, table: str) -> Facts:
+        return {name: facts for name in self._stored[table] if (facts := self.stored(table, name)) is not None}
+
+    def trait(self, name: str) -> str | None:
+        value: str | None = self.stored("traits", name)
+        return value
+
+    def flag(self, name: str) -> Flag | None:
+        """By its first spelling; `spellings` leads there from the others."""
+        return self.memo(Edition._flag, name)
+
+    def variable(self, name: str) -> Variable | None:
+        return self.memo(Edition._variable, name)
+
+    def reads(self, name: str) -> bool:
+        variable = self.variable(name)
+        return variable is not None and variable.read and variable.status != "removed"
+
+    @cached_property
+    def spellings(self) -> dict[str, Spelling]:
+        added = {name: stated(one, Flag()) for one in self.catalog.overlay.flags if one.add for name in one.names}
+        flags = {name: facts for name, facts in added.items() if self.flag(name)} | self.table("flags")
+        found = {}
+        for name, facts in flags.items():
+            scope = facts.get("scope", "engine")
+            found.update(dict.fromkeys([name, *facts.get("aliases", ())], Spelling(name, False, scope)))
+            found.update(dict.fromkeys(facts.get("negations", ()), Spelling(name, True, scope)))
+        return found
+
+    def _flag(self, name: str) -> Flag | None:
+        facts = self.stored("flags", name)
+        for one in self.catalog.overlay.flags:
+            if name in one.names and one.covers(self.version) and (one.add or facts is not None):
+                facts = {**(facts or {}), **stated(one, Flag())}
+        return None if facts is None else Flag(**facts)
+
+    def _variable(self, name: str) -> Variable | None:
+        facts = self.stored("variables", name)
+        if facts is None and any(_stands_for(loose, name) for loose in self._loose_names):
+            facts = {}
+        for one in self.catalog.overlay.variables:
+            if name in one.names and one.covers(self.version) and (one.add or facts is not None):
+                facts = {**(facts or {}), **({"read": True} if one.add else {}), **stated(one, Variable())}
+        return None if facts is None else Variable(**facts)
+
+    @cached_property
+    def _loose_names(self) -> list[str]:
+        found = ((name, self.stored("variables", name)) for name in self._stored["loose"])
+        return [name for name, facts in found if facts is not None and (name[-1] == "*" or facts.get("compiled"))]
+
+
+def _stands_for(loose: str, name: str) -> bool:
+    if loose[-1] == "*":
+        return name.startswith(loose[:-1])
+    return loose.startswith(name) and loose[len(name) : len(name) + 1] != "_"
+
+
+class Catalog(Memo):
+    """Every known release of one engine."""
+
+    def __init__(self, name: str, tree: Tree | None) -> None:
+        self.name = name
+        self._tree = tree
+
+    @cached_property
+    def overlay(self) -> Overlay:
+        layers = [model.load(Overlay, source) for source, _ in self._sources(OVERLAY)] or [Overlay(version=1)]
+        return layers[0] if len(layers) == 1 else _extended(*layers)
+
+    @property
+    def title(self) -> str:
+        return self.overlay.title or self.name
+
+    @cached_property
+    def editions(self) -> dict[str, Edition]:
+        """Oldest first. A release that the user built replaces the shipped one."""
+        found = {}
+        for source, own in self._sources(CATALOG):
+            stored = read_catalog(source, trusted=not own)
+            stored["loose"] = [
+                name
+                for name, changes in stored["variables"].items()
+                if name[-1:] == "*" or any(facts and "compiled" in facts for facts in changes.values())
+            ]
+            found.update({version: Edition(self, version, stored) for version in stored["releases"]})
+        return {version: found[version] for version in sorted(found, key=version_key)}
+
+    def edition(self, version: str) -> Edition | None:
+        same = (one for one in self.editions.values() if version_key(one.version) == version_key(version))
+        return self.editions.get(version) or next(same, None)
+
+    def entry(self, name: str) -> Entry:
+        return self.overlay.entries.get(name) or _PLAIN_ENTRY
+
+    def _sources(self, suffix: str) -> Iterator[tuple[Source, bool]]:
+        if (file := SHIPPED / f"{self.name}{suffix}").is_file():
+            yield model.shipped_source(file), False
+        path = f"{OWN}/{self.name}{suffix}"
+        if self._tree and path in self._tree.kinds:
+            try:
+                yield self._tree.source(path), True
+            except (UnreadableError, LimitError) as error:
+                raise UsageError(f"{path} cannot be read: {error}") from error
+
+
+_PLAIN_ENTRY = Entry()
+
+
+def _extended(shipped: Overlay, own: Overlay) -> Overlay:
+    """Lists are joined, mappings are merged, and anything else that the user states wins."""
+    changes: Facts = {}
+    for one in fields(Overlay):
+        old, new = getattr(shipped, one.name), getattr(own, one.name)
+        changes[one.name] = old + new if isinstance(old, tuple) else old | new if isinstance(old, dict) else new or old
+    return replace(shipped, **changes)
+
+
+def read_catalog(source: Source, trusted: bool = False) -> Facts:
+    """The shipped files are validated by the tests, which saves each run most of the time that loading takes."""
+    try:
+        stored: Facts = json.loads(source.text)
+    except json.JSONDecodeError as error:
+        model.fail(source, error.pos, f"this is not JSON: {error.msg}")
+    except RecursionError:
+        model.fail(source, 0, "this is nested too deeply to be a catalog")
+    if not trusted:
+        model.build(CatalogFile, stored, source)
+    return stored
+
+
+def catalogs(tree: Tree | None = None) -> Mapping[str, Catalog]:
+    """By engine. `tree` is where the user's own `.policy/engines/` is looked for."""
+    return _shipped() if tree is None else tree.memo(_with_own)
+
+
+@cache
+def _shipped() -> dict[str, Catalog]:
+    return {file.stem: Catalog(file.stem, None) for file in sorted(SHIPPED.glob(f"*{CATALOG}"))}
+
+
+def _with_own(tree: Tree) -> Mapping[str, Catalog]:
+    files = [path[len(OWN) + 1 :] for path in tree.kinds if path.startswith(f"{OWN}/")]
+    names = {file.removesuffix(end) for file in files for end in (CATALOG, OVERLAY) if file.endswith(end)}
+    return {**_shipped(), **{name: Catalog(name, tree) for name in sorted(names)}} if names else _shipped()

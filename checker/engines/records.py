@@ -1,0 +1,195 @@
+"""The stored formats under `engines/`: the generated catalog, and the overlay that is written beside it."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass, field, fields
+from typing import Any, Literal
+
+from checker.model import Model
+
+VERSION = r"\d+(?:\.\d+){1,3}(?:\.post\d+)?"
+Status = Literal["deprecated", "ignored", "removed"]
+Scope = Literal["engine", "server", "command", "diffusion"]
+Facts = dict[str, Any]
+
+
+def version_key(version: str) -> tuple[int, ...]:
+    """Orders `0.5.8`, `0.5.8.post1` and `0.5.10`. Equal for `0.11` and `0.11.0`."""
+    numbers, _, post = version.partition(".post")
+    return (*map(int, [*numbers.split("."), "0", "0", "0"][:4]), int(post) if post else -1)
+
+
+def check_versions(*versions: str | None) -> None:
+    for version in versions:
+        if version is not None and not re.fullmatch(VERSION, version):
+            raise ValueError(f"`{version}` is not a release such as 0.5.12 or 0.5.8.post1")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Flag(Model):
+    """One option of one release."""
+
+    aliases: tuple[str, ...] = ()
+    negations: tuple[str, ...] = ()
+    """Spellings that switch it off."""
+    sets: str | None = None
+    """The option whose value it writes, when that is another."""
+    takes: int | Literal["?", "*", "+"] = 1
+    """How many values follow it."""
+    type: Literal["int", "float", "json", "json-or-text", "size", "size-or-auto"] | None = None
+    nullable: bool = False
+    """`None` and the empty string are accepted whatever the type."""
+    choices: tuple[str, ...] = ()
+    fold: bool = False
+    """Case, and `-` against `_`, do not matter among the choices."""
+    keys: tuple[str, ...] = ()
+    """The keys that its JSON value may have, when any other is refused."""
+    default: Literal["on", "auto"] | None = None
+    """What a switch is when it is not given, if that is not off."""
+    repeats: bool = False
+    """Each use adds to the last."""
+    scope: Scope = "engine"
+    """Which parser has it: the engine's, the API server's, the `serve` command's or the diffusion runtime's."""
+    status: Status | None = None
+    """`deprecated` still works, `ignored` has no effect, and `removed` stops startup."""
+    successor: str | None = None
+    """The flags to write instead."""
+    same: bool = False
+    """The successor means exactly the same."""
+    renamed: dict[str, str] = field(default_factory=dict)
+    """Deprecated values, each with the value that it is turned into."""
+    refused: dict[str, str] = field(default_factory=dict)
+    """Removed values, each with the value to write instead."""
+    note: str | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Variable(Model):
+    """One environment variable of one release."""
+
+    type: Literal["int", "float", "json", "bool", "choice"] | None = None
+    choices: tuple[str, ...] = ()
+    fold: bool = False
+    """Case does not matter among the choices."""
+    invalid: Literal["fatal", "raises", "default", "false"] | None = None
+    """What any other value does: it stops startup, raises when it is read, gives the default or counts as false."""
+    nullable: bool = False
+    """An empty value is accepted whatever the type."""
+    declared: bool = False
+    """It is in the engine's registry of variables."""
+    read: bool = True
+    compiled: bool = False
+    """Found in a binary, where the text that follows may have run into the name."""
+    status: Status | None = None
+    successor: str | None = None
+    """A variable, or flags."""
+    forward: Literal["overwrites", "fallback", "converted"] | None = None
+    """How its value reaches the successor: over the successor's own, only when that is unset, or changed."""
+    harmless: tuple[str, ...] = ()
+    """Values with which a removed variable only draws a warning."""
+    note: str | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Published(Model):
+    date: str | None = None
+    source: str | None = None
+    """The wheel or folder that was read."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class CatalogFile(Model):
+    """Each name maps the releases in which it changed to its facts from then on; null says that it is gone."""
+
+    version: Literal[1]
+    engine: str
+    releases: dict[str, Published]
+    traits: dict[str, dict[str, str | None]]
+    flags: dict[str, dict[str, Flag | None]]
+    variables: dict[str, dict[str, Variable | None]]
+
+    def __post_init__(self) -> None:
+        check_versions(*self.releases)
+        for table in (self.traits, self.flags, self.variables):
+            for name, changes in table.items():
+                if stray := changes.keys() - self.releases.keys():
+                    raise ValueError(f"`{name}` changes in {min(stray)}, which is not listed under `releases`")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Amendment(Model):
+    names: tuple[str, ...]
+    since: str | None = None
+    until: str | None = None
+    """The last release that it holds for."""
+    evidence: str
+
+    def __post_init__(self) -> None:
+        check_versions(self.since, self.until)
+
+    def covers(self, version: str) -> bool:
+        key = version_key(version)
+        return version_key(self.since or version) <= key <= version_key(self.until or version)
+
+
+@dataclass(frozen=True, kw_only=True)
+class FlagAmendment(Amendment, Flag):
+    """Facts to lay over those of a flag that the release has."""
+
+    add: bool = False
+    """Also add the flag where the release lacks it, for a fork or a plugin."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class VariableAmendment(Amendment, Variable):
+    """Facts to lay over those of a variable that the release has."""
+
+    read: bool | None = None  # type: ignore[assignment]
+    add: bool = False
+    """Also add the variable where the release lacks it, for one that another package reads."""
+
+
+def stated(record: Flag | Variable, plain: Flag | Variable) -> Facts:
+    """The fields of `plain`'s class in which the record differs from its own class's defaults."""
+    defaults = {one.name: one for one in fields(record)}
+    values = ((one.name, getattr(record, one.name)) for one in fields(plain))
+    return {name: value for name, value in values if value != defaults[name].default and value != {}}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Entry(Model):
+    """One way to start the engine."""
+
+    scopes: tuple[Scope, ...] = ("engine", "server")
+    positional: bool = False
+    """It takes the model as a word of its own."""
+    wrapper: str | None = None
+    """The name of the program around the engine, whose release is not known."""
+    flags: tuple[str, ...] = ()
+    """The wrapper's own flags. One may end in `*`."""
+    evidence: str | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Overlay(Model):
+    """What cannot be read from a release's source."""
+
+    version: Literal[1]
+    title: str | None = None
+    prefix: str | None = None
+    """What the names of its variables start with."""
+    old_prefix: str | None = None
+    images: tuple[str, ...] = ()
+    """Repositories whose version tags are builds of a release, on any registry."""
+    other_names: tuple[str, ...] = ()
+    """Words besides the engine's name that mark an image as holding it."""
+    build_suffixes: tuple[str, ...] = ()
+    """Patterns for the parts of a tag that choose a platform and leave the release as it is."""
+    flexible: bool = False
+    """Its parser takes `_` for `-`, dotted keys and `-O3`."""
+    foreign: tuple[str, ...] = ()
+    """Arguments that hand the command line to another parser."""
+    entries: dict[str, Entry] = field(default_factory=dict)
+    flags: tuple[FlagAmendment, ...] = ()
+    variables: tuple[VariableAmendment, ...] = ()

@@ -1,0 +1,134 @@
+"""Which release an image or a requirement holds, and which releases to judge it by."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from checker.engines.catalog import Catalog, Edition, catalogs
+from checker.engines.records import VERSION, version_key
+
+# A snapshot of the main branch holds things that first ship up to this many releases later.
+LOOKAHEAD = 2
+_REQUIREMENT = r"([\w.-]+)\s*(?:\[[^\]]*\])?\s*(===?|[<>~!]=?|@(?!sha256:))\s*v?([^\s;]*)"
+
+
+class Release(NamedTuple):
+    engine: str | None = None
+    version: str | None = None  # the release that the tag names; a dated tag names the one that it was built after
+    exact: bool = False  # it is that release and no more, whether the catalog has it or not
+    date: str | None = None  # the day in a dated or nightly tag
+
+
+class Image(NamedTuple):
+    repository: str
+    tag: str
+    digest: str
+
+    @classmethod
+    def parse(cls, text: str) -> Image:
+        name, _, digest = text.partition("@")
+        repository, colon, tag = name.rpartition(":")
+        return cls(repository, tag, digest) if colon and not re.search("[/#]", tag) else cls(name, "", digest)
+
+
+def release_of(text: str, known: Mapping[str, Catalog] | None = None) -> Release:
+    """Reads an image, or a requirement such as `sglang==0.5.12`. `known` is `catalogs(tree)`, for a user's own."""
+    found = [catalog.memo(_release, text.strip()) for catalog in (known or catalogs()).values()]
+    return max(found, key=lambda one: (one.exact, bool(one.version), bool(one.engine)), default=Release())
+
+
+def _release(catalog: Catalog, text: str) -> Release:
+    if requirement := re.match(_REQUIREMENT, text):
+        name, operator, version = requirement.groups()
+        if name.lower() != catalog.name:
+            return Release()
+        pinned = re.fullmatch(rf"({VERSION})(?:\+([\w.]+))?", version) if operator in ("==", "===") else None
+        if not pinned:
+            return Release(catalog.name)
+        return Release(catalog.name, pinned[1], _is_build(catalog, pinned[2] or ""))
+    repository, tag, _ = Image.parse(text)
+    repository = repository.replace("#", "/").lower()
+    if any(repository == one or repository.endswith(f"/{one}") for one in catalog.overlay.images):
+        return _official(catalog, tag)
+    names = (catalog.name, *catalog.overlay.other_names)
+    if not any(name in text.lower() for name in names):
+        return Release()
+    return Release(catalog.name, _guessed(catalog, repository, tag or text), False, _date(tag))
+
+
+def _official(catalog: Catalog, tag: str) -> Release:
+    named = re.fullmatch(rf"v?({VERSION})(.*)", tag)
+    if not named or "<?" in tag:
+        return Release(catalog.name, None, False, _date(tag))
+    exact = named[2][:1] in ("", "-") and _is_build(catalog, named[2])
+    return Release(catalog.name, named[1], exact, _date(named[2]))
+
+
+def _is_build(catalog: Catalog, suffix: str) -> bool:
+    patterns = "|".join(catalog.overlay.build_suffixes)
+    return all(re.fullmatch(patterns, part) for part in suffix.split("-") if part)
+
+
+def _guessed(catalog: Catalog, repository: str, tag: str) -> str | None:
+    """Another maker's tag may hold its own version, so it counts only where the engine's name leads up to it."""
+    names = {catalog.name, *catalog.overlay.other_names, *(one.rpartition("/")[2] for one in catalog.overlay.images)}
+    named = re.search(rf"{re.escape(catalog.name)}[-_+]?v?({VERSION})", tag)
+    if not named and repository.rpartition("/")[2] in names:
+        named = re.match(rf"v?({VERSION})", tag)
+    return named[1] if named and catalog.edition(named[1]) else None
+
+
+def _date(tag: str) -> str | None:
+    found = re.search(r"(?<![0-9a-f])(20\d\d)-?(0[1-9]|1[0-2])-?([0-2]\d|3[01])(?:\d{4}|\d{6})?(?![0-9a-f])", tag)
+    return "-".join(found.groups()) if found else None
+
+
+class Window(NamedTuple):
+    """The releases that a launch may behave like, oldest first. Only what holds in all of them is reported."""
+
+    catalog: Catalog
+    editions: tuple[Edition, ...]
+    exact: bool = False
+    closed: bool = False  # it can hold nothing that these releases lack
+    doubt: str = ""  # why it is not exact
+
+    @property
+    def unknown(self) -> bool:
+        return len(self.editions) == len(self.catalog.editions) > 1
+
+
+def window_of(catalog: Catalog, image: str | None) -> Window:
+    return catalog.memo(_window, (image or "").strip())
+
+
+def _window(catalog: Catalog, image: str) -> Window:
+    release, editions = catalog.memo(_release, image), tuple(catalog.editions.values())
+    if release.exact and release.version and (edition := catalog.edition(release.version)):
+        return Window(catalog, (edition,), exact=True, closed=True)
+    if not editions or not (release.version or release.date):
+        doubt = (
+            f"`{image}` names no {catalog.title} release" if image else f"no image names the {catalog.title} release"
+        )
+        return Window(catalog, editions, doubt=doubt)
+    reached = [_has_reached(release, edition) for edition in editions]
+    if not any(reached):
+        return Window(catalog, (), doubt=f"`{image}` is older than {editions[0]}, the first release in the catalog")
+    last = max(index for index, yes in enumerate(reached) if yes)
+    if release.exact:
+        doubt = f"{catalog.title} {release.version} is not in the catalog"
+        return Window(catalog, editions[last : last + 2], closed=last + 1 < len(editions), doubt=doubt)
+    base = catalog.edition(release.version) if release.version else None
+    first = editions.index(base) if base else last
+    first -= bool(first and base and re.search(rf"{re.escape(base.version)}[.-]?(rc|dev|a|b)\d", image))
+    later = [index for index in range(last + 1, len(editions)) if ".post" not in editions[index].version]
+    end = later[LOOKAHEAD - 1] + 1 if len(later) >= LOOKAHEAD else None
+    doubt = f"`{image}` is a build near {editions[last]}, not a release"
+    return Window(catalog, editions[first:end], closed=end is not None, doubt=doubt)
+
+
+def _has_reached(release: Release, edition: Edition) -> bool:
+    if release.version and version_key(edition.version) <= version_key(release.version):
+        return True
+    return bool(release.date and edition.date and edition.date <= release.date)
