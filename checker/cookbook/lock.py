@@ -1,0 +1,135 @@
+"""The format of `.policy/cookbook.lock.json`."""
+
+from __future__ import annotations
+
+import dataclasses
+import json
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from checker.cookbook import invocation
+from checker.errors import UsageError
+from checker.model import Model, build, document, fail, written_name
+from checker.source import Source
+
+
+def _check_quotes(text: str) -> None:
+    try:
+        if '"' in text or "\\" in text or text.count("'") % 2:
+            invocation.split(text)
+    except ValueError as error:
+        raise ValueError(f"cannot split `{text[:60]}` into words: {str(error).lower()}") from error
+
+
+@dataclass(frozen=True, kw_only=True)
+class Entry(Model):
+    engine: str = ""
+    """`vllm`, `sglang`, ... A reference takes it from its command; an addition without one is for every engine."""
+    model: str = ""
+    """The checkpoint. A reference takes it from its command; an addition without one is for every model."""
+    hardware: tuple[str, ...] = ()
+    """GPUs, or groups of them such as `blackwell`. Without any, it holds for every GPU."""
+    source: str = ""
+    """A key of the lock's `sources`."""
+    page: str = ""
+    """Where a reader finds it."""
+    date: str = ""
+    """When the page said so. By default, the date of its source."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Reference(Entry):
+    """A command that a cookbook recommends."""
+
+    role: Literal["agg", "prefill", "decode"] | None = None
+    """By default, what the command's arguments say."""
+    nodes: int = 0
+    """By default, what the command's arguments say."""
+    precision: str = ""
+    """What the page files it under. It only chooses among other checkpoints of the same weights."""
+    file: str = ""
+    """The file that holds its data, if that is not the page."""
+    selector: str = ""
+    """The choices on the page that give it."""
+    command: str
+    """One shell command, with any variables before it."""
+    options: dict[str, dict[str, str]] = field(default_factory=dict)
+    """Features that may be added to the command: for each, the arguments of its alternatives."""
+
+    def __post_init__(self) -> None:
+        for text in (self.command, *(text for modes in self.options.values() for text in modes.values())):
+            _check_quotes(text)
+        if not (self.engine and self.model):
+            parsed = invocation.parse(self.command)
+            object.__setattr__(self, "engine", self.engine or parsed.engine)
+            object.__setattr__(self, "model", self.model or parsed.model)
+        if not self.engine:
+            raise ValueError("the command is neither `vllm serve` nor `sglang serve`, so give `engine`")
+        if not self.model:
+            raise ValueError("the command names no checkpoint, so give `model`")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Addition(Entry):
+    """Arguments that may be added to any reference command for a model and GPU."""
+
+    add: str
+    """Flags, with any variables before them."""
+
+    def __post_init__(self) -> None:
+        _check_quotes(self.add)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Origin(Model):
+    """One import of an engine's cookbook."""
+
+    url: str = ""
+    commit: str = ""
+    date: str = ""
+    modified: bool = False
+    """The folder had changes that were not committed."""
+    models: tuple[str, ...] | None = None
+    """The checkpoints that were looked for. Without it, all were imported."""
+    unread: dict[str, str] = field(default_factory=dict)
+    """Files that could not be imported, and why."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Lock(Model):
+    version: Literal[1] = 1
+    sources: dict[str, Origin] = field(default_factory=dict)
+    """By engine."""
+    references: tuple[Reference, ...] = ()
+    additions: tuple[Addition, ...] = ()
+    unsupported: tuple[Entry, ...] = ()
+    """Models and GPUs that a cookbook says do not work together."""
+
+
+def read_lock(source: Source) -> Lock:
+    try:
+        data = json.loads(source.text)
+    except json.JSONDecodeError as error:
+        fail(source, error.pos, f"not valid JSON: {error.msg.lower()}; `policy cookbook sync` writes it afresh")
+    except (RecursionError, ValueError):
+        fail(source, 0, "not valid JSON: a value is too deep or too long")
+    try:
+        return build(Lock, data, source)
+    except UsageError:
+        # Places cost a second, slower parse, so they are worked out only for an error.
+        return build(Lock, data, source, document(source))
+
+
+def _written(item: Any) -> dict[str, Any]:
+    values = ((each.name, getattr(item, each.name), each.default) for each in dataclasses.fields(item))
+    return {written_name(name): value for name, value, default in values if value not in (default, {})}
+
+
+def lock_text(lock: Lock) -> str:
+    """One entry a line, sorted, so that a diff shows the commands that changed."""
+    sources = {name: _written(origin) for name, origin in sorted(lock.sources.items())}
+    parts = [f'"version": {lock.version}', f'"sources": {json.dumps(sources, indent=2)}']
+    for name in ("references", "additions", "unsupported"):
+        lines = sorted({json.dumps(_written(entry)) for entry in getattr(lock, name)})
+        parts.append(f'"{name}": [' + ",".join(f"\n  {line}" for line in lines) + "\n]")
+    return "{\n" + ",\n".join(parts) + "\n}\n"
