@@ -1,0 +1,25 @@
+"""Reports the copies of a pin that a change leaves behind."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from checker.model import Model
+
+if TYPE_CHECKING:
+    from checker.change import Change
+    from checker.findings import Hit
+    from checker.rules import Rule
+
+
+@dataclass(frozen=True)
+class Params(Model):
+    """Reports a copy that keeps a pin's old value. Fills `{name}`, `{value}`, `{source}`, `{expected}`, `{place}`."""
+
+
+def check_change(rule: Rule, params: Params, change: Change) -> Iterator[Hit]:
+    from checker.pins.hits import partial_bumps
+
+    return partial_bumps(change)

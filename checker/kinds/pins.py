@@ -1,0 +1,28 @@
+"""Reports faults that the pins of one tree show."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Literal
+
+from checker.model import Model
+
+if TYPE_CHECKING:
+    from checker.findings import Hit
+    from checker.rules import Rule
+    from checker.snapshot import Snapshot
+
+
+@dataclass(frozen=True)
+class Params(Model):
+    """Reports a fault of pinned dependencies. docs/pins.md says how they are found."""
+
+    finds: Literal["not-found", "disagree"]
+    """`not-found` fills `{name}`, `{place}` and `{why}`; `disagree` fills what `same-value` does."""
+
+
+def check(rule: Rule, params: Params, side: Snapshot) -> Iterator[Hit]:
+    from checker.pins import hits
+
+    return hits.not_found(side) if params.finds == "not-found" else hits.disagree(side)
