@@ -31,7 +31,9 @@ def disagreements(side: Snapshot) -> Iterator[tuple[Pin, Pin]]:
         return
     tied, left = ties_of(side).pinned(), _left_behind(side)
     for pair in pairs:
-        if not all(pin.span in tied for pin in pair) and not any((pin.name, pin.value.identity) in left for pin in pair):
+        if not all(pin.span in tied for pin in pair) and not any(
+            (pin.name, pin.value.identity) in left for pin in pair
+        ):
             yield pair
 
 
@@ -49,7 +51,9 @@ def _candidates(paths: list[str], index: Index) -> Iterator[Pin]:
     def wanted(source: Source) -> bool:
         if is_python(source):
             return _python_may_matter(source.text, index)
-        return any(name in source.text.lower() for name in families) or re.search("[0-9a-f]{7}", source.text) is not None
+        return (
+            any(name in source.text.lower() for name in families) or re.search("[0-9a-f]{7}", source.text) is not None
+        )
 
     for pin in index.search((path for path in paths if index.zone(path) == "shared"), wanted):
         if pin.form == "image":

@@ -181,7 +181,9 @@ def _commented(reference: comments.Reference, index: Index, found: Ties) -> Iter
     pins = [pin for pin in comments.subjects(reference, index) if pin.name not in index.tables.unrelated]
     if path is None:
         if pins and reference.written not in index.tree.kinds:
-            found.missing.append(Missing(reference.span, pins[0].label, reference.written, "there is no such file", False))
+            found.missing.append(
+                Missing(reference.span, pins[0].label, reference.written, "there is no such file", False)
+            )
         return
     pairs = [(pin, other) for pin in pins for other in _counterparts(pin, index.pins(path))]
     if pins and not pairs:

@@ -68,7 +68,9 @@ def _read_scalar(source: Source, key: str, scalar: Node, context: tuple[str, ...
     if found := re.fullmatch(_FALLBACK, inner.text):
         group = found.lastgroup or ""
         if parse_value(found[group]):
-            yield Mention("key", key, found[group], inner.span(*found.span(group)), tuple(map(repository_name, context)))
+            yield Mention(
+                "key", key, found[group], inner.span(*found.span(group)), tuple(map(repository_name, context))
+            )
             return
     if key == "image" and (found := re.fullmatch(r"([\w.-]+):([\w.-]+)", inner.text)):
         yield Mention("image", found[1], found[2], inner.span(*found.span(2)))

@@ -50,7 +50,11 @@ _PATTERNS: tuple[tuple[Form, str, str], ...] = (
         r"/(?P<key>[\w.-]{1,99}+)/(?:archive|releases/download|tarball|raw)/(?:refs/tags/)?"
         rf"(?P<value>v?{RELEASE}|{HASH})(?=/|\.tar|\.zip|{_END})",
     ),
-    ("url", "://", rf"(?<=/)(?P<key>[A-Za-z][\w-]{{0,60}}?)[-_/](?P<value>v?{RELEASE}|[0-9a-f]{{40}})(?=[/_-]|\.[a-z])"),
+    (
+        "url",
+        "://",
+        rf"(?<=/)(?P<key>[A-Za-z][\w-]{{0,60}}?)[-_/](?P<value>v?{RELEASE}|[0-9a-f]{{40}})(?=[/_-]|\.[a-z])",
+    ),
 )
 _FLAG = rf"""(?<!\S)--(?P<key>{_NAME}) +["']?{_VALUE}"""
 _CHECKOUT = (
@@ -88,7 +92,9 @@ def read_text(source: Text) -> Iterator[Mention]:
                     taken.add(start)
                     condition = re.sub(r"""[\s"',\]\\]""", "", found.groupdict().get("condition") or "")
                     context = (line,) if form == "word" else ()
-                    yield Mention(form, key, found["value"], source.span(offset + start, offset + end), context, condition)
+                    yield Mention(
+                        form, key, found["value"], source.span(offset + start, offset + end), context, condition
+                    )
         offset += len(line) + 1
 
 
