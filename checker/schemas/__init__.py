@@ -1,0 +1,1 @@
+"""JSON Schemas: loading them, and saying where a document does not fit."""

@@ -1,0 +1,78 @@
+"""A JSON Schema, ready to judge values."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from checker.errors import UsageError
+from checker.schemas.keywords import FILE_USES, settle, subschemas
+from checker.schemas.quick import DIALECT, Quick, UndecidedError
+from checker.source import Memo
+
+if TYPE_CHECKING:
+    from checker.repo.tree import Tree
+    from checker.schemas.authority import Authority
+    from checker.schemas.misfits import Misfit
+
+
+class Schema(Memo):
+    """`path` is the file that it was written in, and `tree` holds the files that its references may name."""
+
+    def __init__(self, data: Any, path: str = "schema", tree: Tree | None = None, shipped: bool = False) -> None:
+        self.data = data
+        self.path = path
+        self.tree = tree
+        self.shipped = shipped
+        self.quick = Quick(data)
+        if not shipped:
+            from checker.schemas.authority import check_schema
+
+            check_schema(data, path)
+
+    @cached_property
+    def _authority(self) -> Authority:
+        from checker.schemas.authority import Authority
+
+        return Authority(self)
+
+    @cached_property
+    def _asked_keys(self) -> frozenset[str]:
+        return frozenset(part[FILE_USES] for part in subschemas(self.data) if isinstance(part.get(FILE_USES), str))
+
+    @cached_property
+    def is_plain(self) -> bool:
+        """Whether its keywords and references mean everywhere what the quick pass takes them to."""
+        return not any("$id" in part or part.get("$schema", DIALECT) != DIALECT for part in subschemas(self.data))
+
+    def for_file(self, uses: Callable[[str], bool]) -> Schema:
+        """With each `x-file-uses` answered."""
+        return self.memo(Schema._settled, frozenset(filter(uses, self._asked_keys))) if self._asked_keys else self
+
+    def _settled(self, used: frozenset[str]) -> Schema:
+        return Schema(settle(self.data, used), self.path, self.tree, self.shipped)
+
+    def fits(self, value: Any) -> bool:
+        quickly = self._quickly(value)
+        return not self._authority.errors(value) if quickly is None else quickly
+
+    def misfits(self, value: Any) -> list[Misfit]:
+        if self._quickly(value):
+            return []
+        from checker.schemas.misfits import explain
+
+        growing = isinstance(self.data, dict) and bool(self.data.get("x-growing"))
+        return explain(self._authority.errors(value), growing)
+
+    def _quickly(self, value: Any) -> bool | None:
+        try:
+            return self.quick.test(self.data)(value) if self.is_plain else None
+        except UndecidedError:
+            return None
+        except RecursionError:
+            raise endless(self.path) from None
+
+
+def endless(path: str) -> UsageError:
+    return UsageError(f"{path}: the schema refers to itself without end")
