@@ -1,0 +1,1 @@
+"""The append-only log whose entries name the configs to measure again."""

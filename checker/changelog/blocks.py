@@ -1,0 +1,86 @@
+"""Cutting a log into the text of each entry, so that only the entries that a change touches are parsed."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from checker.facts import Problem
+from checker.readers.yaml import Node, Seq, read_yaml
+from checker.source import Source, Span
+
+_START = re.compile(r"\n(?=-)")
+
+
+class Block(NamedTuple):
+    """From a dash at the margin up to the next one, without the blank space at its end."""
+
+    start: int
+    text: str
+
+    @property
+    def end(self) -> int:
+        return self.start + len(self.text)
+
+
+class Parsed(NamedTuple):
+    items: Sequence[Node] = ()
+    problems: Sequence[Problem] = ()
+
+
+def blocks(source: Source) -> list[Block]:
+    return source.memo(_blocks)
+
+
+def _blocks(source: Source) -> list[Block]:
+    found, start = [], 0
+    for piece in _START.split(source.text):
+        if text := piece.rstrip(" \r\n"):
+            found.append(Block(start, text))
+        start += len(piece) + 1
+    return found
+
+
+def only_in(mine: Sequence[Block], theirs: Sequence[Block]) -> list[Block]:
+    """Of several equal blocks, the last ones count as the extra ones."""
+    left = Counter(block.text for block in theirs)
+    extra = []
+    for block in mine:
+        if left[block.text]:
+            left[block.text] -= 1
+        else:
+            extra.append(block)
+    return extra
+
+
+def parse(source: Source, block: Block) -> Parsed:
+    """The list items of a block, placed in the whole file."""
+    alone = read_yaml(Source(source.path, f"{block.text}\n"))
+    if alone.broken and (whole := read_yaml(source).root) is not None:  # it needs its neighbours, say for an alias
+        return Parsed([item for item in whole.items if block.start <= item.start < block.end])
+    problems = [_moved_problem(problem, block) for problem in alone.problems]
+    root = alone.root
+    if root is None or root.text == "":
+        return Parsed((), problems)
+    _move(root, block.start)
+    if not isinstance(root, Seq):
+        start = block.start if block.text.startswith("-") else root.start
+        message = "this is not an item of the list of entries, which starts with a dash and a space"
+        problems.append(Problem("yaml-invalid", source.span(start, start + 1), "syntax", message))
+    return Parsed(root.items, problems)
+
+
+def _move(root: Node, offset: int) -> None:
+    for node in {id(one): one for parent in root.walk() for one in (parent, *parent.keys.values())}.values():
+        node.start += offset
+        node.end += offset
+
+
+def _moved_problem(problem: Problem, block: Block) -> Problem:
+    def moved(span: Span) -> Span:
+        return Span(span.path, min(span.start + block.start, block.end), min(span.end + block.start, block.end))
+
+    related = tuple(one._replace(span=moved(one.span)) for one in problem.related)
+    return problem._replace(span=moved(problem.span), related=related)

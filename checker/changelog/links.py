@@ -1,0 +1,73 @@
+"""Faults in the links of entries."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from checker.changelog.append import link_prefix
+from checker.changelog.log import Entry, Log
+from checker.changelog.revision import revision
+from checker.findings import Hit, Severity
+from checker.readers.yaml import read_yaml
+from checker.source import Source
+
+if TYPE_CHECKING:
+    from checker.change import Change
+    from checker.snapshot import Snapshot
+
+
+def whole_links(side: Snapshot, log: Log, source: Source) -> Iterator[Hit]:
+    root = read_yaml(source).root
+    prefix = link_prefix(log, source)
+    for node in root.items if root else ():
+        yield from _malformed(Entry(log, node, ""), prefix, merged=side.merged)
+
+
+def changed_links(change: Change, log: Log) -> Iterator[Hit]:
+    revised = revision(change, log)
+    if revised is None:
+        return
+    prefix = link_prefix(log, revised.before)
+    for entry in revised.added:
+        yield from _malformed(entry, prefix, change.merged)
+        yield from _misdirected(change, entry, prefix)
+    for old, entry in revised.relinked:
+        yield from _malformed(entry, prefix, change.merged)
+        if log.is_link(old.link) and not entry.link:
+            yield Hit(entry.span, old.link, {"message": f"this entry has lost its link, {old.link}"})
+        elif log.is_link(old.link) and log.is_placeholder(entry.link) and not change.merged:
+            yield _hit(entry, f"replaces the real link {old.link}", "warning")
+
+
+def _hit(entry: Entry, complaint: str, cap: Severity | None = None) -> Hit:
+    node = entry.node.entries[entry.log.link_field]
+    return Hit(node.word.span, entry.link, {"message": f"`{entry.link}` {complaint}"}, cap=cap)
+
+
+def _malformed(entry: Entry, prefix: str | None, merged: bool) -> Iterator[Hit]:
+    log, link = entry.log, entry.link
+    node = entry.node.get(log.link_field)
+    if node is None or node.data is None or node.text is None or log.is_link(link):
+        return
+    form = f"`{prefix}NUMBER`" if prefix else f"a link that matches `{log.link_pattern}`"
+    if log.is_placeholder(link):
+        if merged:
+            yield _hit(entry, f"is a placeholder, and the change is merged; write {form}")
+    elif (start := re.match(log.link_pattern, link)) and link[start.end()] in "/#?":
+        yield _hit(entry, f"has more than the link needs; write `{start[0]}`", "warning")
+    else:
+        meanwhile = f", or `{log.placeholder}` until there is one" if log.placeholder and not merged else ""
+        yield _hit(entry, f"is not a link to a pull request; write {form}{meanwhile}")
+
+
+def _misdirected(change: Change, entry: Entry, prefix: str | None) -> Iterator[Hit]:
+    """Only warnings: a repository can be renamed, and an entry can run another pull request's change again."""
+    start = entry.link.rstrip("0123456789")
+    if prefix is None or start == entry.link or not entry.log.is_link(entry.link):
+        return
+    if start.lower() != prefix.lower():
+        yield _hit(entry, f"leads elsewhere than the entries before it, which start `{prefix}`", "warning")
+    elif (request := change.pull_request) and request.number and entry.link != f"{start}{request.number}":
+        yield _hit(entry, f"is not this pull request, which is `{start}{request.number}`", "warning")

@@ -1,0 +1,1 @@
+"""Readers of the upstream cookbooks. Only `policy cookbook sync` uses them."""

@@ -1,0 +1,119 @@
+"""The table that says which differences bear on a measurement."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, fields
+from fnmatch import translate
+from functools import cache
+from typing import TYPE_CHECKING, Any, Literal
+
+from checker import model, shipped
+
+if TYPE_CHECKING:
+    from checker.policy import Policy
+
+FILE = "difference.yaml"
+Patterns = tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Fields(model.Model):
+    """Fields of a point. Nested ones are joined with dots, and `NAME=value` in a list is the field `NAME`."""
+
+    workload: Patterns = ()
+    """A point in which one of these differs is another point."""
+    ignored: Patterns = ()
+    decisive: Patterns = ()
+    """A change to one needs an entry, whatever the launch shows."""
+    pointers: Patterns = ()
+    """They name a recipe. They count only when the recipe cannot be read."""
+    labels: Patterns = ()
+    """They describe a run. Adding or dropping one is nothing, and changing one is at most a warning."""
+    runner: Patterns = ()
+    """They choose a machine, which is a notice."""
+
+
+@dataclass(frozen=True)
+class Arguments(model.Model):
+    incidental: Patterns = ()
+    """Flags of a server or client whose change is at most a warning."""
+
+
+@dataclass(frozen=True)
+class Variables(model.Model):
+    ignored: Patterns = ()
+    incidental: Patterns = ()
+    """Their change is at most a warning."""
+    runtime: Patterns = ()
+    """Engines and their libraries read these, so they are never taken for a script's own."""
+
+
+@dataclass(frozen=True)
+class Programs(model.Model):
+    """A command that is in none of these lists is at most a warning."""
+
+    clients: Patterns = ()
+    """Programs, scripts and modules that send the load."""
+    setup: Patterns = ()
+    """Programs that change what the server runs on, or that serve beside it."""
+    setup_text: Patterns = ()
+    """Whole commands, with their input, that do so."""
+    ignored: Patterns = ()
+    """Programs that only look, wait or print. What they write to a file that the job reads still counts."""
+    ignored_text: Patterns = ()
+    quiet: Patterns = ()
+    """Words of a set-up command that leave its result as it is."""
+
+
+@dataclass(frozen=True)
+class Recipe(model.Model):
+    """Keys of a recipe, joined with dots."""
+
+    ignored: Patterns = ()
+    concurrencies: Patterns = ()
+    """Lists of points, from which one may be dropped."""
+    incidental: Patterns = ()
+    """Their change is at most a warning."""
+
+
+@dataclass(frozen=True)
+class Weights(model.Model):
+    """A repository's .policy/difference.yaml, whose lists are added to the built-in ones."""
+
+    version: Literal[1] = 1
+    fields: Fields = Fields()
+    arguments: Arguments = Arguments()
+    variables: Variables = Variables()
+    programs: Programs = Programs()
+    recipe: Recipe = Recipe()
+
+
+def weights(policy: Policy) -> Weights:
+    return policy.memo(_weights)
+
+
+def _weights(policy: Policy) -> Weights:
+    built_in, own = model.load(Weights, model.shipped_source(shipped.POLICY / FILE)), policy.file(FILE)
+    joined: Weights = _joined(built_in, model.load(Weights, own)) if own else built_in
+    return joined
+
+
+def _joined(first: Any, second: Any) -> Any:
+    if isinstance(first, model.Model):
+        names = (field.name for field in fields(first))  # type: ignore[arg-type]
+        return type(first)(**{name: _joined(getattr(first, name), getattr(second, name)) for name in names})
+    return first + second if isinstance(first, tuple) else first
+
+
+def among(name: str, patterns: Patterns) -> bool:
+    return _matcher(patterns)(name)
+
+
+@cache
+def _matcher(patterns: Patterns) -> Callable[[str], bool]:
+    exact = {pattern for pattern in patterns if "*" not in pattern}
+    wild = [translate(re.sub(r"[\[?]", r"[\g<0>]", pattern)) for pattern in patterns if "*" in pattern]
+    match = re.compile("|".join(wild) or "(?!)").match
+    return cache(lambda name: name in exact or match(name) is not None)

@@ -1,0 +1,70 @@
+"""Named patterns, and what is known about common programs."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from functools import cache
+from typing import Any, Literal
+
+from checker import model, shipped
+from checker.model import Model
+from checker.repo.tree import Tree
+
+USER_FILE = ".policy/vocabulary.yaml"
+
+
+@dataclass(frozen=True)
+class Writes(Model):
+    """Which files a program changes."""
+
+    options: tuple[str, ...] = ()
+    """Options whose value is what it writes. They take precedence over `operands`."""
+    operands: Literal["all", "first", "last"] | None = None
+    """The operands that it writes."""
+    here: bool = False
+    """Failing those, it writes below the working directory."""
+    script: tuple[str, ...] = ()
+    """Its first operand is a script, and not a file, unless one of these options is given."""
+    diff: bool = False
+    """It applies a diff, which names the files."""
+    only_with: tuple[str, ...] = ()
+    """It writes only when given one of these flags."""
+    unless: tuple[str, ...] = ()
+    """It writes nothing when given one of these flags."""
+
+
+@dataclass(frozen=True)
+class Program(Model):
+    valued: tuple[str, ...] = ()
+    """Options that take the next word as their value."""
+    runs_operand: bool = False
+    """Words after its first operand belong to the script that it runs."""
+    writes: Writes | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Vocabulary(Model):
+    """An entry of `.policy/vocabulary.yaml` replaces the built-in entry of the same name."""
+
+    version: Literal[1]
+    patterns: dict[str, Any] = field(default_factory=dict)
+    """What `is: NAME` stands for."""
+    source_folders: dict[str, str] = field(default_factory=dict)
+    """Folders of an image that hold a package's sources, and the package's name."""
+    programs: dict[str, Program] = field(default_factory=dict)
+    """By name, or by name and subcommand."""
+
+
+@cache
+def _built_in() -> Vocabulary:
+    return model.load(Vocabulary, model.shipped_source(shipped.POLICY / "vocabulary.yaml"))
+
+
+def load_vocabulary(tree: Tree) -> Vocabulary:
+    base, source = _built_in(), tree.find(USER_FILE)
+    if source is None:
+        return base
+    own = model.load(Vocabulary, source)
+    return Vocabulary(
+        1, base.patterns | own.patterns, base.source_folders | own.source_folders, base.programs | own.programs
+    )

@@ -1,0 +1,13 @@
+"""Bounds on hostile or broken scripts, each far above real use."""
+
+NESTING = 50  # of compound commands, substitutions and parentheses
+CALL_DEPTH = 40  # of functions, `source`, `eval` and child shells
+STEPS = 200_000  # commands and loop turns in one evaluation
+VALUE_CHARACTERS = 1_000_000
+WORDS = 100_000  # from one expansion, or in one array
+WORK = 5_000_000  # words and pieces of values handled in one evaluation
+
+# Past these the evaluator knows less, which is no fault of the script.
+CHOICES = 8  # texts kept for a value that differs between branches
+VARIANTS = 16  # readings of a script that is built from such values
+UNDECIDED_TURNS = 3  # of a loop that may have ended already

@@ -1,0 +1,75 @@
+"""From text to a `Script`, with what is wrong with it."""
+
+from __future__ import annotations
+
+import re
+
+from checker.facts import Problem
+from checker.shell.grammar import Parser
+from checker.shell.scanner import ParseError
+from checker.shell.syntax import Comment, Script
+from checker.shell.texts import Without
+from checker.source import Memo, Source, Text
+
+_OTHER_INTERPRETER = r"#!(?!.*\b(?:ba|da|a)?sh\b)[ \t]*/"
+_TEMPLATE = r"\{\{|\{%[-+ ]|(?<![%\w])<%[= ]|\A\s*#compdef"
+_TEMPLATE_NAMES = (".j2", ".jinja", ".jinja2", ".tpl", ".tmpl", ".template", ".in", ".zsh", ".ksh", ".bats")
+
+
+def parse(text: Text) -> Script:
+    return text.memo(_parse) if isinstance(text, Memo) else _parse(text)
+
+
+def _parse(text: Text) -> Script:
+    read = Without(text, 0, len(text.text), r"\r(\n)") if "\r\n" in text.text else text
+    parser = Parser(read)
+    faults = []
+    try:
+        parser.script()
+    except ParseError as error:
+        faults.append(error.problem)
+    except RecursionError:
+        faults.append(Problem("limit", text.span(0, 0), "nesting", "the script nests too deeply to be read"))
+    problems = [*parser.problems.values(), *faults]
+    if problems and _is_foreign(text, parser, bool(faults)):
+        problems = [problem._replace(certain=problem.code == "limit") for problem in problems]
+    if isinstance(text, Source) and (form := _form_problem(text, parser)):
+        problems.insert(0, form._replace(certain=form.certain and not _is_foreign(text, parser, False)))
+    comments = tuple([Comment(read.text[start:end], parser.span(start, end)) for start, end in parser.comments.items()])
+    names = frozenset(filter(str.isidentifier, parser.expanded))
+    return Script(tuple(parser.finished), tuple(problems), bool(faults), comments, names)
+
+
+def _is_foreign(text: Text, parser: Parser, broken: bool) -> bool:
+    """Whether bash may never see this text as it stands: it is for another shell, or is a template."""
+    if text.path.endswith(_TEMPLATE_NAMES) or re.match(_OTHER_INTERPRETER, text.text):
+        return True
+    # `docker inspect -f '{{.Id}}'` makes no template of a script, and neither does a comment.
+    code = re.sub(r"""(?m)'[^'\n]*'|"[^"\n]*"|(?:^|\s)#(?!compdef).*""", "", text.text)
+    return bool(re.search(_TEMPLATE, code)) or (broken and ("${{" in text.text or "expand_aliases" in code))
+
+
+def _form_problem(source: Source, parser: Parser) -> Problem | None:
+    """The first reason why bash cannot run the file as it is saved."""
+    if source.encoding != "utf-8":
+        name = source.encoding.upper()[:6]
+        message = f"the file is saved as {name}, which bash cannot read; save it as UTF-8"
+        return Problem("shell-syntax", source.span(0, 0), "encoding", message)
+    if isinstance(parser.source, Without) and (at := _harmful_return(parser, parser.source)) is not None:
+        message = "lines end in CRLF, and bash takes the carriage return as part of the command; save the file with LF"
+        return Problem("shell-syntax", parser.span(at, at)._replace(start=parser.span(at, at).start - 1), "CRLF", message)
+    if source.bom:
+        shebang = source.text.startswith("#!")
+        effect = "hides `#!`" if shebang else "becomes part of the first command"
+        message = f"a byte order mark {effect}; save the file as UTF-8 without one"
+        return Problem("shell-syntax", source.span(0, 0), "byte order mark", message, certain=shebang)
+    return None
+
+
+def _harmful_return(parser: Parser, read: Without) -> int | None:
+    """A carriage return does no harm at the end of a comment, or as data in a here-document."""
+    comment_ends = {end for start, end in parser.comments.items() if start or not read.text.startswith("#!")}
+    for at in read.gaps:
+        if at not in comment_ends and not any(start <= at < end for start, end in parser.documents):
+            return at
+    return None

@@ -1,0 +1,108 @@
+"""A position in a script, and what lies between its words."""
+
+from __future__ import annotations
+
+import re
+
+from checker.facts import Problem, Word
+from checker.shell import limits
+from checker.shell.syntax import Redirection
+from checker.shell.texts import value_at
+from checker.shell.values import new
+from checker.source import Source, Span, Text
+
+_BLANKS = re.compile(r"(?:[ \t]+|\\\n)*+").match
+_GAP = re.compile(r"(?:[ \t\n]+|\\\n|#[^\n]*)*+").match
+_COMMENTS = re.compile(r"#[^\n]*").finditer
+_TOKEN = re.compile(r";;&|;;|;&|&&|\|\||[;&|()<>]|[^\s;&|()<>]{1,40}").match
+
+
+class ParseError(Exception):
+    def __init__(self, problem: Problem) -> None:
+        self.problem = problem
+
+
+class Scanner:
+    def __init__(self, source: Text, depth: int = 0) -> None:
+        self.source = source
+        self.path = source.path
+        self.text = source.text
+        self.end = len(source.text)
+        self.at = 0
+        self.depth = depth
+        self.direct = type(source) is Source
+        self.comments: dict[int, int] = {}
+        self.documents: list[tuple[int, int]] = []
+        self.pending: list[tuple[Redirection, tuple[int, int]]] = []  # here-documents that start after this line
+        self.substitutions = 0  # how many are open here
+        self.subshells: set[int] = set()  # where `((` proved not to start arithmetic
+        self.problems: dict[int, Problem] = {}
+        self.expanded: set[str] = set()
+
+    def span(self, start: int, end: int) -> Span:
+        return new(Span, (self.path, start, end)) if self.direct else self.source.span(start, end)
+
+    def value(self, start: int, end: int) -> Word:
+        if self.direct:
+            return new(Word, (self.text[start:end], new(Span, (self.path, start, end)), True, False, False, (), True))
+        return value_at(self.source, start, end)
+
+    def peek(self) -> str:
+        """Moves past blanks and a comment, and gives the next character, or nothing at the end."""
+        text = self.text
+        at = self.at
+        char = text[at : at + 1]
+        if char in " \t\\":
+            at = self.at = _BLANKS(text, at).end()  # type: ignore[union-attr]
+            char = text[at : at + 1]
+        if char == "#":
+            end = text.find("\n", at)
+            self.at = self.comments[at] = self.end if end < 0 else end
+            return "" if end < 0 else "\n"
+        return char
+
+    def skip_lines(self) -> str:
+        """Like `peek`, but also moves past line ends and the here-documents that they start."""
+        while self.pending:
+            if (char := self.peek()) != "\n":
+                return char
+            self.at += 1
+            self.read_documents()
+        text, start = self.text, self.at
+        gap = _GAP(text, start)
+        assert gap
+        at = self.at = gap.end()
+        if "#" in gap[0]:
+            self.comments.update([comment.span() for comment in _COMMENTS(text, start, at)])
+        return text[at : at + 1]
+
+    def read_documents(self) -> None:
+        raise NotImplementedError
+
+    def take(self, token: str) -> bool:
+        if self.text.startswith(token, self.at):
+            self.at += len(token)
+            return True
+        return False
+
+    def enter(self) -> None:
+        self.depth += 1
+        if self.depth > limits.NESTING:
+            message = f"the script nests more than {limits.NESTING} levels deep"
+            raise ParseError(Problem("limit", self.span(self.at, min(self.at + 1, self.end)), "nesting", message))
+
+    def error(self, start: int, end: int, message: str) -> ParseError:
+        end = min(end, self.end)
+        return ParseError(Problem("shell-syntax", self.span(min(start, end), end), message, message))
+
+    def unclosed(self, start: int, opener: str, closer: str) -> ParseError:
+        return self.error(start, start + len(opener), f"`{opener}` is never closed by `{closer}`")
+
+    def unexpected(self, wanted: str = "") -> ParseError:
+        token = _TOKEN(self.text, self.at)
+        expected = f" where bash expects {wanted}" if wanted else ""
+        if token:
+            return self.error(token.start(), token.end(), f"unexpected `{token[0]}`{expected}")
+        at = len(self.text[: self.at].rstrip())
+        ending = "script" if self.at >= self.end else "line"
+        return self.error(max(at - 1, 0), at, f"the {ending} ends{expected or ' too early'}")

@@ -1,0 +1,83 @@
+"""Texts that are parsed in place of the one that was written."""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
+from itertools import accumulate
+
+from checker.facts import Word
+from checker.shell.values import cut, join
+from checker.source import Span, Text
+
+# Stands for an unknown piece, since the parser would read `<?NAME>` as two redirections.
+HOLE = "\ue000"
+
+
+class Without:
+    """A text less some single characters: the carriage returns of CRLF, or the escapes inside backquotes."""
+
+    def __init__(self, outer: Text, start: int, end: int, dropped: str) -> None:
+        pattern, raw = re.compile(dropped), outer.text[start:end]
+        self.path = outer.path
+        self.text = pattern.sub(r"\1", raw)
+        self.gaps = [match.start() - number for number, match in enumerate(pattern.finditer(raw))]
+        self._outer = outer
+        self._start = start
+
+    def _outside(self, start: int, end: int) -> tuple[int, int]:
+        first = self._start + start + bisect_right(self.gaps, start)
+        return first, max(first, self._start + end + bisect_left(self.gaps, end))
+
+    def span(self, start: int, end: int) -> Span:
+        return self._outer.span(*self._outside(start, end))
+
+    def value(self, start: int, end: int) -> Word:
+        edges = [start, *self.gaps[bisect_right(self.gaps, start) : bisect_left(self.gaps, end)], end]
+        return join([value_at(self._outer, *self._outside(*pair)) for pair in zip(edges, edges[1:], strict=False)])
+
+
+class Spliced:
+    """A script that another script builds, for `eval` or `bash -c`, out of pieces written in many places."""
+
+    def __init__(self, pieces: Sequence[Word], span: Span) -> None:
+        self._pieces = [piece for piece in pieces if piece.text] or [Word("", span)]
+        texts = [piece.text if piece.known else HOLE for piece in self._pieces]
+        self._starts = [0, *accumulate(map(len, texts))][:-1]
+        self._whole = span
+        self.path = span.path
+        self.text = "".join(texts)
+
+    def _cuts(self, start: int, end: int) -> list[Word]:
+        first = bisect_right(self._starts, start) - 1
+        found = []
+        for index in range(first, max(bisect_left(self._starts, end), first + 1)):
+            piece, offset = self._pieces[index], self._starts[index]
+            stop = min(end - offset, len(piece.text))
+            found.append(cut(piece, min(max(start - offset, 0), stop), stop) if piece.known else piece)
+        return found
+
+    def span(self, start: int, end: int) -> Span:
+        first = self._cuts(start, min(start + 1, end))[0].span
+        last = self._cuts(max(start, end - 1), end)[0].span
+        if first.path != self.path:
+            return self._whole
+        return Span(first.path, first.start, max(first.end, last.end)) if last.path == first.path else first
+
+    def value(self, start: int, end: int) -> Word:
+        if start == end:
+            return Word("", self.span(start, end))
+        cuts = self._cuts(start, end)
+        return join(cuts, self.span(start, end) if cuts[0].span.path == self.path else None)
+
+
+def value_at(text: Text, start: int, end: int) -> Word:
+    """Characters of a text as a value, every word of which can be traced to its place."""
+    if isinstance(text, Without | Spliced):
+        return text.value(start, end)
+    raw, span = text.text[start:end], text.span(start, end)
+    if span.end - span.start == len(raw) or not raw:
+        return Word(raw, span)
+    runs = re.finditer(r"\s+|\S+", raw)
+    return join([Word(run[0], text.span(start + run.start(), start + run.end())) for run in runs], span)

@@ -1,0 +1,228 @@
+"""Values of the evaluator. Each is a `Word`; those built from several remember their pieces, and so their places."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from itertools import product
+from math import prod
+
+from checker.errors import LimitError
+from checker.facts import Word
+from checker.shell import limits
+from checker.source import Span
+
+# NamedTuple constructors are Python functions; the hot paths skip them.
+new = tuple.__new__
+NOWHERE = Span("")
+NOTHING = Word("", NOWHERE)
+
+
+class Joined(Word):
+    """Pieces written one after another. None of them is itself Joined."""
+
+    pieces: tuple[Word, ...] = ()
+
+
+class OneOf(Word):
+    """A value that differs between the branches of a condition that cannot be decided."""
+
+    options: tuple[Word, ...] = ()
+
+
+class ScriptPath(Word):
+    """A path worked out from the script's own, which means the same file wherever the script is run from."""
+
+
+def computed(text: str, span: Span, assumed: bool = False) -> Word:
+    return new(Word, (text, span, True, assumed, False, (), False))
+
+
+def unknown(name: str, span: Span) -> Word:
+    return new(Word, (f"<?{name}>", span, False, False, False, (), False))
+
+
+def label(text: str) -> str:
+    """Text made fit to stand inside `<?...>`."""
+    return re.sub(r"<\?|[<>\s]", "", text)[:60]
+
+
+def pieces_of(value: Word) -> tuple[Word, ...]:
+    return (value.pieces or (value,)) if type(value) is Joined else (value,)
+
+
+def join(values: Sequence[Word], span: Span | None = None) -> Word:
+    """One value after another. Without a `span`, the result is placed where its first characters were written."""
+    if len(values) == 1:
+        return values[0]
+    pieces: list[Word] = []
+    text, known, assumed, literal = "", True, False, True
+    for value in values:
+        if value.assumed:
+            assumed = True
+        if not value.literal:
+            literal = False
+        if value.text:
+            text += value.text
+            if not value.known:
+                known = False
+            if type(value) is Joined and value.pieces:
+                pieces += value.pieces
+            else:
+                pieces.append(value)
+            if len(text) > limits.VALUE_CHARACTERS or len(pieces) > limits.WORDS:
+                raise too_long()
+    if not pieces:
+        return Word("", span or (values[0].span if values else NOWHERE), True, assumed, False, (), literal)
+    if len(pieces) == 1 and span is None:
+        return assume(pieces[0]) if assumed else pieces[0]
+    choices = () if known else _combinations(pieces)
+    joined = new(Joined, (text, span or pieces[0].span, known, assumed, False, choices, literal))
+    joined.pieces = tuple(pieces)
+    return joined
+
+
+def too_long() -> LimitError:
+    return LimitError(f"a value grows past {limits.VALUE_CHARACTERS:,} characters or {limits.WORDS:,} pieces")
+
+
+def texts_of(value: Word) -> tuple[str, ...]:
+    """Every text that a value can have, or nothing if they are not known."""
+    return (value.text,) if value.known else value.choices
+
+
+def _combinations(pieces: Sequence[Word]) -> tuple[str, ...]:
+    count = 1
+    for piece in pieces:
+        if not piece.known:
+            count *= len(piece.choices)
+            if not 0 < count <= limits.CHOICES:
+                return ()
+    return tuple(dict.fromkeys(map("".join, product(*map(texts_of, pieces)))))
+
+
+def _changed(value: Word, span: Span, assumed: bool, maybe: bool) -> Word:
+    copy = new(type(value), (value.text, span, value.known, assumed, maybe, value.choices, value.literal))
+    if type(value) is not Word:
+        copy.__dict__.update(value.__dict__)
+    return copy
+
+
+def assume(value: Word) -> Word:
+    if value.assumed:
+        return value
+    copy = _changed(value, value.span, True, value.maybe)
+    if isinstance(copy, Joined):
+        copy.pieces = tuple(map(assume, copy.pieces))
+    elif isinstance(copy, OneOf):
+        copy.options = tuple(map(assume, copy.options))
+    return copy
+
+
+def perhaps(value: Word) -> Word:
+    return value if value.maybe else _changed(value, value.span, value.assumed, True)
+
+
+def one_of(name: str, values: Iterable[Word]) -> Word:
+    distinct: dict[tuple[str, tuple[str, ...]], Word] = {}
+    for value in values:
+        for option in (value.options or (value,)) if type(value) is OneOf else (value,):
+            distinct.setdefault((option.text, option.choices), option)
+    options = tuple(distinct.values())
+    if len(options) == 1:
+        return options[0]
+    span = next((option.span for option in options if option.text), options[0].span)
+    if len(options) > limits.VARIANTS * 4:
+        return unknown(name, span)
+    texts = [texts_of(option) for option in options]
+    choices = tuple(dict.fromkeys(text for some in texts for text in some)) if all(texts) else ()
+    assumed = any(option.assumed for option in options)
+    merged = OneOf(f"<?{name}>", span, False, assumed, False, choices if len(choices) <= limits.CHOICES else (), False)
+    merged.options = options
+    return merged
+
+
+def cut(piece: Word, start: int, end: int) -> Word:
+    """Characters of a known piece, at their own place if the piece was written as it reads."""
+    text, span = piece.text, piece.span
+    if end - start == len(text):
+        return piece
+    if piece.literal and span.end - span.start == len(text):
+        span = new(Span, (span.path, span.start + start, span.start + end))
+    return new(type(piece), (text[start:end], span, True, piece.assumed, False, (), piece.literal))
+
+
+def portion(value: Word, start: int, end: int | None = None) -> Word:
+    """Characters of any value. An unknown piece is kept or dropped whole."""
+    end = len(value.text) if end is None else end
+    kept, offset = [], 0
+    for piece in pieces_of(value):
+        size = len(piece.text)
+        if offset < end and offset + size > start:
+            first, last = max(start - offset, 0), min(end - offset, size)
+            if piece.known:
+                kept.append(cut(piece, first, last))
+            elif type(piece) is Word and not (piece.text.startswith("<?") and piece.text.find(">") == size - 1):
+                text = piece.text[first:last]  # made by another reader, which keeps no pieces
+                kept.append(piece._replace(text=text, known="<?" not in text, choices=()))
+            else:
+                kept.append(piece)
+        offset += size
+    if not kept:
+        return Word("", Span(value.span.path, value.span.end, value.span.end), assumed=value.assumed)
+    return assume(join(kept)) if value.assumed else join(kept)
+
+
+def lift(name: str, span: Span, compute: Callable[..., str | None], *values: Word) -> Word:
+    """`compute` over the texts of values, for each text that they can have. It gives None for "cannot tell"."""
+    texts = [texts_of(value) for value in values]
+    if not 0 < prod(map(len, texts)) <= limits.CHOICES:
+        return unknown(name, span)
+    assumed = any(value.assumed for value in values)
+    results = []
+    for arguments in product(*texts):
+        text = compute(*arguments)
+        if text is None:
+            return unknown(name, span)
+        if len(text) > limits.VALUE_CHARACTERS:
+            raise too_long()
+        results.append(computed(text, span, assumed))
+    return results[0] if len(results) == 1 else one_of(name, results)
+
+
+def is_empty(value: Word) -> bool | None:
+    if value.known:
+        return not value.text
+    if type(value) is OneOf:
+        verdicts = {is_empty(option) for option in value.options}
+        return verdicts.pop() if len(verdicts) == 1 else None
+    if type(value) is Joined and any(is_empty(piece) is False for piece in value.pieces):
+        return False
+    return None
+
+
+def without_final_newlines(value: Word) -> Word:
+    if type(value) is OneOf and value.options:
+        return one_of(value.text[2:-1], map(without_final_newlines, value.options))
+    pieces = list(pieces_of(value))
+    while pieces and pieces[-1].known and not pieces[-1].text.strip("\n"):
+        pieces.pop()
+    if pieces and pieces[-1].known:
+        pieces[-1] = cut(pieces[-1], 0, len(pieces[-1].text.rstrip("\n")))
+    elif pieces and type(pieces[-1]) is OneOf:
+        pieces[-1] = without_final_newlines(pieces[-1])
+    result = join(pieces) if pieces else computed("", value.span)
+    return assume(result) if value.assumed else result
+
+
+def variants(value: Word) -> list[list[Word]]:
+    """Readings of a value with no choice left in them. Together they hold each option once, not each combination."""
+    if type(value) is OneOf and value.options:
+        return [reading for option in value.options for reading in variants(option)][: limits.VARIANTS]
+    if value.known or type(value) is not Joined or not value.pieces:
+        return [list(pieces_of(value))]
+    columns = [variants(piece) for piece in value.pieces]
+    return [
+        [piece for column in columns for piece in column[min(number, len(column) - 1)]]
+        for number in range(max(map(len, columns)))
+    ]

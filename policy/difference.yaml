@@ -1,0 +1,163 @@
+# What counts when the two sides of a change are compared. In every list `*` stands for any text.
+# The lists of a repository's .policy/difference.yaml are added to these.
+version: 1
+
+fields:
+  workload: [scenario, isl, osl, conc, spec, set]
+  ignored:
+    - conc-list
+    - conc-start
+    - conc-end
+    - eval-srt-recipe
+    - "*.EVAL_*"
+  decisive: [image, model, "*additional-settings.*"]
+  pointers: [srt-recipe, srt-recipe-dir, "*.CONFIG_FILE"]
+  labels:
+    - "router*"
+    - "kv-p2p-transfer*"
+    - "kv-offload*"
+    - "*gpus-per-worker"
+    - "*.hardware"
+    - dram-utilization
+    - disagg
+    - model-prefix
+    - num-nodes
+    - power
+    - precision
+    - require-power
+  runner: [runner, "*.SLURM_*"]
+
+arguments:
+  incidental:
+    - --host
+    - "--*port"
+    - --base-url
+    - --url
+    - --server-pid
+    - --server-metrics
+    - --served-model-name
+    - "--log-*"
+    - "--*-log"
+    - "--*-log-*"
+    - "--*-logging"
+    - "--*-timeout"
+    - "--*-timeout-*"
+    - "--result-*"
+    - "--*-dir"
+    - --ui
+    - --ui-type
+
+variables:
+  ignored:
+    - "EVAL_*"
+    - "SWEBENCH_*"
+    - "TQDM_*"
+    - "*_PROGRESS_BARS"
+    - RUN_EVAL
+    - PYTHONUNBUFFERED
+    - PYTHONDONTWRITEBYTECODE
+    - CONC_LIST
+    - RESULT_FILENAME
+    - EXP_NAME
+    - PS4
+  incidental:
+    - "*_LOG"
+    - "*_LOG_*"
+    - "*_LOGGING*"
+    - "*_DEBUG"
+    - "*_DEBUG_*"
+    - "*TIMEOUT*"
+    - "*_TTL"
+    - "*_DIR"
+    - "*_DIRS"
+    - "*_CACHE_ROOT"
+    - "*_CACHE_PATH"
+    - "*_HOME"
+    - "*_HOST"
+    - "*PORT"
+    - "*_URL"
+    - "*_URLS"
+    - "*_WORKSPACE"
+    - "HF_*"
+    - "HUGGINGFACE_*"
+    - "PIP_*"
+    - "SLURM_*"
+    - MODEL_PATH
+    - TIME_LIMIT
+    - TRANSFORMERS_CACHE
+  runtime:
+    - "SGL_*"
+    - "SGLANG_*"
+    - "VLLM_*"
+    - "TRTLLM_*"
+    - "TLLM_*"
+    - "ATOM_*"
+    - "AITER_*"
+    - "NCCL_*"
+    - "RCCL_*"
+    - "CUDA_*"
+    - "HIP_*"
+    - "HSA_*"
+    - "ROCM_*"
+    - "MORI_*"
+    - "OMP_*"
+    - "PYTORCH_*"
+    - "TORCH_*"
+
+programs:
+  clients: [benchmark_serving.py, run_benchmark_serving, sglang.bench_serving, aiperf, genai-perf, bench]
+  setup:
+    - pip
+    - uv
+    - conda
+    - apt
+    - apt-get
+    - dnf
+    - dpkg
+    - git
+    - patch
+    - make
+    - cmake
+    - sysctl
+    - numactl
+    - taskset
+    - "*-router"
+    - "*.launch_router"
+    - "mooncake_*"
+    - lmcache
+  setup-text: ["sed -i*", "sed * -i*", "*.write_text(*", "*.write(*", "*-smi *--set*", "nvidia-smi *-lgc *", "nvidia-smi *-pl *"]
+  ignored:
+    [":", ., "[", "[[", "true", "false", alias, amd-smi, awk, basename, break, cat, cd, chmod, column, command, continue,
+     curl, cut, date, declare, df, dirname, disown, dmesg, du, echo, env, eval, exec, exit, export, find, flock, free, grep,
+     head, hf, hostname, huggingface-cli, id, ip, jq, kill, local, logger, ls, lscpu, lsof, mapfile, mkdir, mktemp, nproc,
+     nvidia-smi, paste, pgrep, pkill, popd, printenv, printf, ps, pushd, pwd, read, readarray, readlink, readonly, realpath,
+     return, rocm-smi, rocminfo, sed, seq, set, shift, shopt, sleep, sort, source, ss, stat, sync, tail, tee, test, touch, tr,
+     trap, type, uname, uniq, unset, uptime, wait, wc, which, whoami]
+  ignored-text:
+    - "* --version"
+    - "* --help"
+    - "pip list*"
+    - "pip show *"
+    - "pip freeze*"
+    - "git log*"
+    - "git status*"
+    - "git rev-parse *"
+    - "git * rev-parse *"
+  quiet: [-q, -qq, --quiet, -v, --verbose, --no-cache-dir, "--progress-bar*", "--root-user-action*", --break-system-packages]
+
+recipe:
+  ignored: [name, schema, "identity.*", sbatch_directives.comment]
+  concurrencies: [benchmark.concurrencies]
+  incidental:
+    - "slurm.*"
+    - "health_check.*"
+    - "telemetry.*"
+    - "sbatch_directives.*"
+    - "srun_options.*"
+    - "infra.*"
+    - "container_mounts*"
+    - "extra_mount*"
+    - "*timeout*"
+    - enable_config_dump
+    - model.path
+    - model.precision
