@@ -10,4 +10,7 @@ WORK = 5_000_000  # words and pieces of values handled in one evaluation
 # Past these the evaluator knows less, which is no fault of the script.
 CHOICES = 8  # texts kept for a value that differs between branches
 VARIANTS = 16  # readings of a script that is built from such values
-UNDECIDED_TURNS = 3  # of a loop that may have ended already
+UNDECIDED_TURNS = 2  # of a `while` loop that may have ended already
+TURNS = 1_024  # of any loop
+MATCHED = 4_096  # characters of a value that a pattern is matched against
+RESTARTS = 12  # after finding that a script refuses to run without some name

@@ -1,0 +1,249 @@
+"""Running other code: functions, sourced files, `eval` and child shells."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from typing import NamedTuple
+
+from checker.errors import LimitError
+from checker.facts import Problem, Setting, Skipped, Word
+from checker.repo.tree import Tree
+from checker.shell import limits
+from checker.shell.builtins import Builtins
+from checker.shell.machine import WORKSPACE, Exit
+from checker.shell.parser import parse
+from checker.shell.state import ARGUMENTS, FILE, UNSET, Array, Variable, items_of
+from checker.shell.summary import Summary, summarise
+from checker.shell.syntax import Block, Function
+from checker.shell.texts import Spliced
+from checker.shell.values import ScriptPath, computed, pieces_of, unknown, variants
+from checker.source import Source, Span
+
+
+class Effects(NamedTuple):
+    """Of a function and all that it calls."""
+
+    matters: bool
+    assigns: Mapping[str, Variable]  # each as unknown
+    reads: frozenset[str]
+
+
+def _kept(tree: Tree) -> dict[object, tuple[Function, Summary | Effects]]:
+    return {}
+
+
+def _definitions(source: Source) -> dict[str, Function]:
+    return {node.name: node for node in parse(source).body if type(node) is Function}
+
+
+class Calls(Builtins):
+    path: str
+    expanded: frozenset[str]  # the names that the script itself reads
+    functions: dict[str, Function]
+    calling: list[str]
+    entered: set[tuple[Span, tuple[str, ...]]]  # in a survey: functions with the arguments that they have had
+
+    def locate(self, path: Word) -> str | None:
+        """The file of the repository that a path names."""
+        tree = self.context.tree
+        return next(filter(None, map(tree.resolve, self._candidates(path))), None)
+
+    def _candidates(self, path: Word) -> list[str]:
+        if not path.known or not path.text:
+            return []
+        text, here = path.text, self.state.get("PWD", UNSET).value
+        anchored = type(pieces_of(path)[0]) is ScriptPath
+        if anchored or text.startswith("/"):
+            text = posixpath.join(WORKSPACE, text)
+            inside = [text.removeprefix(f"{WORKSPACE}/")] if text.startswith(f"{WORKSPACE}/") else []
+            return inside if anchored else [prefix + one for one in inside for prefix in (self.context.root, "")]
+        folders = [self.context.root, posixpath.dirname(self.path)]
+        if isinstance(here, Word) and self.state["PWD"].span:
+            inside_tree = here.known and f"{here.text}/".startswith(f"{WORKSPACE}/")
+            folders = [here.text[len(WORKSPACE) + 1 :], self.context.root + here.text[len(WORKSPACE) + 1 :]] * inside_tree
+        return [posixpath.join(folder, text) for folder in folders]
+
+    def framed(self, name: str, body: Callable[[], object], saved: dict[str, Variable | None], local: bool) -> None:
+        """Runs code that `return` leaves, then gives the `saved` names their values back."""
+        if len(self.calling) >= limits.CALL_DEPTH:
+            if not (self.undecided and name in self.calling):
+                raise LimitError(f"calls nest more than {limits.CALL_DEPTH} deep")
+            self.status = None
+            return
+        returns: list[Exit] = []
+        loops, self.loops = self.loops, []
+        escapes = self.escapes
+        self.calling.append(name)
+        self.returns.append(returns)
+        if local:
+            self.locals.append(saved)
+        body()
+        self.gather(returns)
+        self.escapes = max(escapes, self.escapes - len(returns))
+        self.restore(saved)
+        if local:
+            self.locals.pop()
+        self.returns.pop()
+        self.calling.pop()
+        self.loops = loops
+
+    def call(self, function: Function, arguments: Sequence[Word], span: Span) -> None:
+        if self._passes_over(function, arguments):
+            self.write(unknown(function.name, span))
+            self.status, self.ran_program = None, True
+            return
+        saved = {ARGUMENTS: self.state.get(ARGUMENTS)}
+        self.state[ARGUMENTS] = Variable(Array(tuple(arguments)))
+        self.framed(function.name, partial(self.execute, function.body), saved, local=True)
+        if self.survey:
+            self.status = None
+
+    def _passes_over(self, function: Function, arguments: Sequence[Word]) -> bool:
+        own = function.span.path == self.path
+        if self.survey:
+            key = (function.span, tuple(word.text for word in arguments))
+            fresh = key not in self.entered and function.name not in self.calling
+            self.entered.add(key)
+            if fresh and (own or (arguments and self._summary(function).forwards)):
+                return False
+        elif function.name in self.calling and self.undecided:
+            pass
+        elif own or self.wanted or self.sink is not None or self._effects(function).matters:
+            return False
+        effects = self._effects(function)
+        self.reads |= effects.reads
+        self.state.update({name: one for name, one in effects.assigns.items() if not (own and name in self.state)})
+        return True
+
+    def _summary(self, function: Function) -> Summary:
+        kept = self.context.tree.memo(_kept)
+        if id(function) not in kept:
+            kept[id(function)] = function, summarise(function)
+        summary = kept[id(function)][1]
+        assert isinstance(summary, Summary)
+        return summary
+
+    def _effects(self, function: Function) -> Effects:
+        kept, key = self.context.tree.memo(_kept), (id(function), self.path, self.survey)
+        if key not in kept:
+            reached = {function.name: self._summary(function)}
+            while more := {name for one in reached.values() for name in one.calls & self.functions.keys()} - reached.keys():
+                reached.update({name: self._summary(self.functions[name]) for name in more})
+            summaries = reached.values()
+            assigns = {name for one in summaries for name in one.assigns}
+            matters = (
+                reached[function.name].forwards
+                or not assigns.isdisjoint(self.expanded)
+                or any(one.exports or any(needle in one.words for needle in self.context.needles) for one in summaries)
+            )
+            unknowns = {name: Variable(unknown(name, function.span)) for name in assigns - {"IFS"}}
+            kept[key] = function, Effects(matters, unknowns, frozenset().union(*(one.reads for one in summaries)))
+        effects = kept[key][1]
+        assert isinstance(effects, Effects)
+        return effects
+
+    def source(self, words: Sequence[Word], span: Span) -> None:
+        self.status = None
+        if not words:
+            return
+        written = self.state.get(FILE + words[0].text, UNSET).value
+        if isinstance(written, Word):
+            self.spliced(written, span)
+            return
+        path = self.locate(words[0])
+        source = self.context.tree.find(path) if path else None
+        if source is None or parse(source).broken:
+            self.open, self.trace.complete = True, False
+            self._not_sourced(words[0], span, path)
+            return
+        self.trace.files.add(source.path)
+        if self.survey:
+            self.functions.update(source.memo(_definitions))
+        elif source.path not in self.calling:
+            saved = {name: self.state.get(name) for name in ("BASH_SOURCE", *([ARGUMENTS] if words[1:] else []))}
+            stack = items_of(self.state.get("BASH_SOURCE", UNSET).value)
+            self.state["BASH_SOURCE"] = Variable(Array((ScriptPath(*computed(source.path, span)), *stack)))
+            if words[1:]:
+                self.state[ARGUMENTS] = Variable(Array(tuple(words[1:])))
+            self.framed(source.path, partial(self.run, parse(source).body), saved, local=False)
+
+    def _not_sourced(self, target: Word, span: Span, found: str | None) -> None:
+        """Only a path that starts from the script's own is sure to mean a file of the repository."""
+        if span.path != self.path or not target.known:
+            return
+        if found:
+            self.trace.files.add(found)
+            self.trace.skipped.append(Skipped(self.path, f"it sources {found}, which cannot be read"))
+        elif type(pieces_of(target)[0]) is ScriptPath:
+            path = next(filter(None, map(self.context.tree.follow, self._candidates(target))), None)
+            if path is None:
+                self.trace.skipped.append(Skipped(self.path, "it sources a file outside the repository, which is not read"))
+            elif not (self.undecided or self.wanted or re.search(r"(^|/)(bin/activate|\.?[\w.-]*env)$", path)):
+                self.trace.files.add(path)
+                message = f"the sourced file {path} does not exist"
+                certain = not target.assumed and path.endswith((".sh", ".bash"))
+                self.trace.problems.append(Problem("missing-source", span, posixpath.basename(path), message, (), certain))
+
+    def spliced(self, text: Word, span: Span) -> None:
+        """Runs text that the script built."""
+        readings = variants(text)
+        self.spend(len(text.text) * len(readings))
+        blocks: list[Block] = []
+        for pieces in readings:
+            script = parse(Spliced(pieces, span))
+            self.reads |= script.expanded
+            blocks.append(script.body)
+            if script.broken or not pieces or not pieces[0].known:
+                self.trace.complete = False
+        if len(self.calling) >= limits.CALL_DEPTH:
+            raise LimitError(f"calls nest more than {limits.CALL_DEPTH} deep")
+        self.calling.append("eval")
+        if len(blocks) == 1:
+            self.run(blocks[0])
+        else:
+            self.fork(*(partial(self.run, block) for block in blocks))
+        self.calling.pop()
+
+    def child(self, body: Callable[[], object], env: Mapping[str, Setting], arguments: Sequence[Word], isolated: bool) -> None:
+        """Runs a new shell, which has only the exported variables."""
+
+        def start() -> None:
+            state = {
+                name: variable._replace(setting=None)
+                for name, variable in self.state.items()
+                if name == "PWD" or not name.isidentifier() or (variable.exported and not variable.setting and not isolated)
+            }
+            state.update({name: Variable(one.value, one.span, True, one, one.value.maybe) for name, one in env.items()})
+            state[ARGUMENTS] = Variable(Array(tuple(arguments[1:])))
+            if arguments:
+                state["0"] = Variable(arguments[0])
+                state["BASH_SOURCE"] = Variable(Array((arguments[0],)))
+            self.enter(state)
+            self.locals = []
+            body()
+
+        known, was_open = self.functions.copy(), self.open
+        self.open = was_open or isolated
+        self.apart(start)
+        self.functions, self.open = known, was_open
+
+    def script(self, words: Sequence[Word], env: Mapping[str, Setting], isolated: bool) -> bool:
+        """Follows `bash FILE` or `./FILE`, if that could lead to a launch."""
+        path = self.locate(words[0])
+        source = self.context.tree.find(path) if path else None
+        if source is None:
+            self.trace.complete = False
+            return False
+        self.trace.files.add(source.path)
+        if self.survey or source.path in (self.path, *self.calling):
+            return False
+        if not any(needle in source.text for needle in self.context.needles):
+            self.reads |= parse(source).expanded
+            self.trace.complete = False
+            return False
+        arguments = [ScriptPath(*computed(source.path, words[0].span)), *words[1:]]
+        self.child(partial(self.framed, source.path, partial(self.run, parse(source).body), {}, False), env, arguments, isolated)
+        return True

@@ -1,0 +1,273 @@
+"""Works out which commands a script runs, with which words and variables. Nothing is ever executed."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from typing import Any, ClassVar
+
+from checker.errors import LimitError
+from checker.facts import Command, Redirect, Setting, Word
+from checker.shell import limits, syntax, utilities
+from checker.shell.calls import Calls
+from checker.shell.machine import WORKSPACE, Context, RequiredNamesError, Trace
+from checker.shell.parser import parse
+from checker.shell.state import ARGUMENTS, FILE, INPUT, UNSET, Array, Variable
+from checker.shell.syntax import Block, Function, Node, Redirection, Simple
+from checker.shell.values import NOTHING, ScriptPath, computed, join, label, new, perhaps, unknown
+from checker.shell.wrappers import PROGRAMS, Unwrapped, unwrap
+from checker.source import Span, Text
+
+SHELLS = frozenset({"bash", "sh", "dash", "zsh"})
+_SILENT = frozenset({"echo", "printf"})
+_WRITING = frozenset({">", ">>", ">|", "&>", "&>>"})
+
+
+class Evaluator(Calls):
+    def __init__(self, context: Context, text: Text, given: frozenset[str]) -> None:
+        super().__init__(context, given)
+        self.path, self.expanded = text.path, parse(text).expanded
+        self.loops, self.returns, self.calling, self.functions, self.entered = [], [[]], [], {}, set()
+        self.outer = Unwrapped(())  # what wraps the shell that runs here
+        self.defined: list[Function] = []
+        own = ScriptPath(*computed(text.path, Span(text.path)))
+        self.state["0"], self.state["BASH_SOURCE"] = Variable(own), Variable(Array((own,)))
+        self.state["PWD"] = Variable(unknown("PWD", own.span) if self.open else computed(WORKSPACE, own.span))
+        if not self.open:
+            self.state[ARGUMENTS] = Variable(Array())
+
+    def run(self, block: Block) -> None:
+        for node in block:
+            if self.dead:
+                return
+            self.execute(node)
+
+    def execute(self, node: Node) -> None:
+        self.steps += 1
+        if self.steps > limits.STEPS:
+            raise LimitError(f"the script takes more than {limits.STEPS:,} steps")
+        self._HANDLERS[type(node)](self, node)
+
+    def finish(self) -> Trace:
+        self.gather(self.returns[0])
+        self.trace.variables = self.state
+        called = {span for span, _ in self.entered}
+        for function in self.defined:  # it grows as functions define others
+            if function.span not in called:
+                self.aside(partial(self.call, function, [perhaps(unknown(ARGUMENTS, function.span))], function.span))
+                called.update(span for span, _ in self.entered)
+        return self.trace
+
+    def _define(self, node: Function) -> None:
+        self.functions[node.name] = node
+        if self.survey:
+            self.defined.append(node)
+
+    def _redirect(self, redirections: Sequence[Redirection]) -> tuple[tuple[Redirect, ...], Word | None]:
+        """Points `sink` and the input where they lead. The caller puts them back."""
+        found, stdin = [], None
+        for descriptor, operator, token, document in redirections:
+            target = self.text(document[0] if document else token)
+            if operator.startswith("<<"):
+                stdin = join([target, computed("\n", target.span)]) if operator == "<<<" else target
+                self.state[INPUT] = Variable(stdin)
+                continue
+            found.append(Redirect(operator, target))
+            if operator == "<" and descriptor in ("", "0"):
+                self.state[INPUT] = self.state.get(FILE + target.text, UNSET)
+            elif descriptor in ("", "1") and operator[0] != "<" and target.text != "1":
+                self.sink = self._open(target, operator.endswith(">>")) if operator in _WRITING else None
+        return tuple(found), stdin
+
+    def _open(self, target: Word, append: bool) -> str | None:
+        """What is written to a log or a device is never read back."""
+        if target.text.startswith("/dev/") or target.text.lower().rstrip(">").endswith("log"):
+            return None
+        if not append or FILE + target.text not in self.state:
+            self.state[FILE + target.text] = Variable(unknown("file", target.span) if append else NOTHING)
+        return FILE + target.text
+
+    def _redirected(self, node: syntax.Redirected) -> None:
+        sink, stdin = self.sink, self.state.get(INPUT, UNSET)
+        redirects, document = self._redirect(node.redirections)
+        if self.survey and any(redirect.operator in _WRITING for redirect in redirects):
+            self.trace.commands.append(Command((), redirects[0].target.span, redirects=redirects))
+        self.execute(node.body)
+        self.sink = sink
+        if document or any(redirect.operator == "<" for redirect in redirects):
+            self.state[INPUT] = stdin
+
+    def _simple_command(self, node: Simple) -> None:
+        start, steps, self.previous = len(self.trace.commands), self.steps, self.status
+        first = node.words[0] if node.words else None
+        testing, self.testing = self.testing, type(first) is Word and first.text in ("[", "test")
+        words = self.words(node.words)
+        self.testing = testing
+        saved: dict[str, Variable | None] = {}
+        for assignment in node.assignments:
+            if words:
+                saved.setdefault(assignment.name, self.state.get(assignment.name))
+            self.bind(assignment.name, self.assigned(assignment), assignment.span, bool(words) or self.export_all)
+        if not words and steps == self.steps:  # with a substitution, the status is that of its last command
+            self.status, self.ran_program = 0, False
+        if node.redirections:
+            sink, stdin = self.sink, self.state.get(INPUT, UNSET)
+            self._command(words, node.span, start, *self._redirect(node.redirections))
+            self.sink = sink
+            if self.state.get(INPUT, UNSET) is not stdin and any(one.operator[0] == "<" for one in node.redirections):
+                self.state[INPUT] = stdin
+        elif words:
+            self._command(words, node.span, start, (), None)
+        if saved:
+            self.restore(saved)
+
+    def _command(self, words: Sequence[Word], span: Span, start: int, redirects: tuple[Redirect, ...], stdin: Word | None) -> None:
+        name = words[0].text if words else ":"
+        self.status, self.ran_program = 0, False
+        function = self.functions.get(name)
+        if function is None:
+            if name in self.BUILTINS:
+                if self.survey and redirects:
+                    self._record(Unwrapped(words), span, start, redirects, stdin)
+                self.BUILTINS[name](self, words[1:], span)
+                return
+            if name == "printf" and len(words) > 2 and words[1].text == "-v":
+                self.print_to_variable(words[1:], span)
+                return
+            if name in _SILENT and self.sink is None and not self.survey:
+                return
+        inner = unwrap(words) if function is None and name.rpartition("/")[2] in PROGRAMS else Unwrapped(words)
+        command = self._record(inner, span, start, redirects, stdin)
+        if function is not None:
+            self.call(function, words[1:], span)
+        elif name in ("source", "."):
+            self.source(words[1:], span)
+        elif name == "eval":
+            self.spliced(self.joined(words[1:]), span)
+        elif name == "trap":
+            if self.survey and len(words) > 2:
+                self.aside(partial(self.spliced, words[1], span))
+        elif name in ("command", "builtin") and inner.wrappers and inner.words[0].text in self.BUILTINS:
+            self.BUILTINS[inner.words[0].text](self, inner.words[1:], span)
+        else:
+            self._program(command, inner)
+            if name == "exec" and inner.wrappers:
+                self.leave(self.returns[0])
+
+    def _record(self, inner: Unwrapped, span: Span, start: int, redirects: tuple[Redirect, ...], stdin: Word | None) -> Command:
+        env, commands = self.environment(), self.trace.commands
+        if inner.wrappers:
+            kept = {name: one for name, one in env.items() if not inner.isolated or name in inner.passed}
+            env = {name: one for name, one in kept.items() if name not in inner.removed}
+            env.update({setting.name: setting for setting in inner.settings})
+            self.trace.settings += inner.settings
+            self.reads.update(inner.passed)
+        here = self.state.get("PWD", UNSET)
+        feeding = tuple(commands[start if self.piped is None else min(start, self.piped) :][-limits.VARIANTS :])
+        maybe = self.undecided > 0 or any(exit.status == 0 for exits in self.returns[1:] for exit in exits)
+        wrappers, image = self.outer.wrappers + inner.wrappers, inner.image or self.outer.image
+        directory = here.value if here.span else None
+        fields = (tuple(inner.words), span, env, wrappers, image, stdin, redirects, feeding, directory, maybe)
+        command = new(Command, (*fields, bool(self.assumptions)))
+        for word in inner.words[1:] if any(key[:5] == FILE for key in self.state) else ():
+            path = word.text.partition("=")[2] if word.text.startswith("--") else word.text
+            if isinstance(text := self.state.get(FILE + path, UNSET).value, Word):
+                self.trace.written.setdefault(len(commands), {})[path] = text
+        commands.append(command)
+        return command
+
+    def _program(self, command: Command, inner: Unwrapped) -> None:
+        program, words = command.program, command.words
+        given = self.state.get(INPUT, UNSET).value
+        stdin = given if isinstance(given, Word) else None
+        outer, self.outer = self.outer, inner._replace(wrappers=command.wrappers, image=command.image)
+        followed = False
+        if program in SHELLS:
+            followed = self._shell(command, stdin, inner.isolated)
+        elif program.endswith((".sh", ".bash")):
+            followed = self.script(words, command.env, inner.isolated)
+        elif program == "sbatch" or (words and not words[0].known and not words[1:]):
+            self.trace.complete = False
+        elif program.startswith("python") and words[1:] and (path := self.locate(words[1])):
+            self.trace.files.add(path)
+        self.outer = outer
+        output = None
+        if program == "tee" and stdin:
+            self._tee(words[1:], stdin)
+            output = stdin
+        elif program == "cat" and len(words) == 2 and isinstance(text := self.state.get(FILE + words[1].text, UNSET).value, Word):
+            output = text
+        elif self.sink is not None and not followed:
+            output = utilities.printed(program, words[1:], stdin, command.span)
+        if self.sink is not None and not followed:
+            self.write(output or unknown(label(program), command.span))
+        elif program in ("sed", "yq", "cp", "mv", "rm") or program.startswith("python"):
+            self._forget(words, program)
+        self.status = 0 if program in _SILENT or (output and output.known) else None
+        self.ran_program = program not in ("grep", "command", "which", "type", "pgrep")
+
+    def _tee(self, words: Sequence[Word], text: Word) -> None:
+        sink, append = self.sink, any(word.text in ("-a", "--append") for word in words)
+        for word in words:
+            self.sink = None if word.text.startswith("-") else self._open(word, append)
+            self.write(text)
+        self.sink = sink
+
+    def _forget(self, words: Sequence[Word], program: str) -> None:
+        """A file that another program may have edited is no longer known."""
+        for word in words[-1:] if not program.startswith("python") or words[1:2] and words[1].text != "-m" else ():
+            if FILE + word.text in self.state:
+                self.state[FILE + word.text] = Variable(unknown("file", word.span))
+
+    def _shell(self, command: Command, stdin: Word | None, isolated: bool) -> bool:
+        words, inline = command.words[1:], False
+        while words and re.fullmatch(r"[-+][-\w]+", words[0].text):
+            inline = inline or bool(re.fullmatch(r"-\w*c\w*", words[0].text))
+            words = words[1 + bool(re.fullmatch(r"[-+]\w*o", words[0].text)) :]
+        written = self.state.get(FILE + words[0].text, UNSET).value if words else None
+        text = words[0] if inline and words else written if isinstance(written, Word) else None if words else stdin
+        if text is None:
+            return bool(words) and self.script(words, command.env, isolated)
+        piped, self.piped = self.piped, None
+        self.child(partial(self.spliced, text, command.span), command.env, words[inline:], isolated)
+        self.piped = piped
+        return True
+
+    _HANDLERS: ClassVar[dict[type, Callable[[Any, Any], object]]] = {
+        Simple: _simple_command,
+        Function: _define,
+        syntax.Redirected: _redirected,
+        syntax.Declaration: Calls.declaration,
+        syntax.Pipeline: Calls.pipeline,
+        syntax.Not: Calls.negation,
+        syntax.Chain: Calls.chain,
+        syntax.If: Calls.if_clause,
+        syntax.While: Calls.while_loop,
+        syntax.For: Calls.for_loop,
+        syntax.Case: Calls.case,
+        syntax.Test: Calls.test_command,
+        syntax.Logic: Calls.test_command,
+        syntax.Arithmetic: Calls.arithmetic_command,
+        syntax.Group: lambda self, node: self.run(node.body),
+        syntax.Subshell: lambda self, node: self.apart(partial(self.run, node.body)),
+        syntax.Background: lambda self, node: self.apart(partial(self.execute, node.body)),
+    }
+
+
+def evaluate(text: Text, context: Context, env: Mapping[str, Setting] | None = None) -> Trace:
+    """Raises LimitError. `env` is what the file around an embedded script sets for it."""
+    given: set[str] = set()
+    for attempt in range(limits.RESTARTS, -1, -1):
+        evaluator = Evaluator(context, text, frozenset(given))
+        evaluator.restarts = attempt > 0
+        for name, setting in (env or {}).items():
+            evaluator.state[name] = Variable(setting.value, setting.span, True, setting)
+        try:
+            evaluator.run(parse(text).body)
+            break
+        except RequiredNamesError as required:
+            given |= required.names
+        except RecursionError:
+            raise LimitError("the script nests too deeply to be followed") from None
+    return evaluator.finish()

@@ -1,0 +1,58 @@
+"""What a function could do, told from its text, so that a call which cannot matter is not followed."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from checker.facts import Word
+from checker.shell.syntax import Assignment, Declaration, Function, Parameter, Simple, Template
+from checker.source import Span
+
+
+class Summary(NamedTuple):
+    assigns: frozenset[str]  # names that are not local to it
+    exports: frozenset[str]
+    reads: frozenset[str]
+    calls: frozenset[str]
+    words: str  # its literal words
+    forwards: bool  # it hands all of its arguments to a command
+
+
+def _nodes(root: object) -> Iterator[object]:
+    pending = [root]
+    while pending:
+        node = pending.pop()
+        yield node
+        if isinstance(node, tuple | list) and not isinstance(node, Word | Span):
+            pending += node
+
+
+def summarise(function: Function) -> Summary:
+    assigned, local, exports, reads, calls = (set[str]() for _ in range(5))
+    words, forwards = [], False
+    for node in _nodes(function.body):
+        if isinstance(node, Word):
+            words.append(node.text)
+        elif isinstance(node, Parameter):
+            reads.add(node.name)
+        elif isinstance(node, Assignment):
+            assigned.add(node.name)
+        elif isinstance(node, Declaration):
+            names = {one.name if isinstance(one, Assignment) else getattr(one, "text", "") for one in node.arguments}
+            if node.keyword == "export":
+                exports |= names
+            elif node.keyword != "readonly" and not any(name.startswith("-") and "g" in name for name in names):
+                local |= names
+        elif isinstance(node, Simple) and node.words:
+            texts = [word.text for word in node.words if isinstance(word, Word)]
+            if isinstance(node.words[0], Word):
+                calls.add(texts[0])
+                if texts[0] in ("unset", "read", "mapfile"):
+                    assigned.update(filter(str.isidentifier, texts[1:]))
+                    exports.update(texts[1:] if texts[0] == "unset" else ())
+            parts = (part for word in node.words if isinstance(word, Template) for part in word.parts)
+            forwards = forwards or any(isinstance(part, Parameter) and part.name in ("@", "*") for part in parts)
+    return Summary(
+        frozenset(assigned - local), frozenset(exports - local), frozenset(reads - local), frozenset(calls), " ".join(words[::-1]), forwards
+    )
