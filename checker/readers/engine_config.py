@@ -1,0 +1,80 @@
+"""Engine options that are written as a YAML mapping, in a recipe or in a `--config` file."""
+
+from __future__ import annotations
+
+import json
+import posixpath
+from collections.abc import Iterator, Mapping, Sequence
+
+from checker.facts import Argument, Launch, Word
+from checker.readers.yaml import Map, Node, Scalar, Seq, read_yaml
+from checker.repo.tree import Tree
+from checker.shell.texts import HOLE, Spliced
+from checker.shell.values import pieces_of
+from checker.source import Source, Text
+
+NESTED_ENGINES = frozenset({"trtllm"})  # they read a YAML file, not flags
+
+
+def _word(node: Node, text: str) -> Word:
+    return Word(text.replace(HOLE, "<?value>"), node.word.span, HOLE not in text, literal=text == node.text)
+
+
+def words_of(argument: Argument, as_json: bool = False) -> list[Word]:
+    """True is the bare flag, false and null are nothing, and a list is the flag and then its items."""
+    flag, node = Word(argument.flag, argument.key.word.span, literal=False), argument.value
+    value = node.data
+    if value is None or value is False or value == []:
+        return []
+    if value is True:
+        return [flag]
+    if isinstance(value, dict):
+        return [flag, _word(node, json.dumps(value) if as_json else str(value))]
+    return [flag, *(_word(item, str(item.data)) for item in node.items or [node])]
+
+
+def flattened(mapping: Node, prefix: str = "--") -> Iterator[Word]:
+    """A nested mapping as `--a.b=value`, so that two of them can be compared like command lines."""
+    for name, node in sorted(mapping.entries.items()):
+        if node.entries:
+            yield from flattened(node, f"{prefix}{name}.")
+        else:
+            value = node.data if isinstance(node.data, str) else json.dumps(node.data)
+            yield _word(node, f"{prefix}{name}={value}")._replace(span=mapping.keys[name].word.span)
+
+
+def with_config_file(launch: Launch, flags: Sequence[str], tree: Tree, written: Mapping[str, Word]) -> Launch:
+    """The options of the file become `arguments`. The engine reads them first, so the command line wins."""
+    for index, word in enumerate(launch.argv):
+        flag, equals, path = word.text.partition("=")
+        if flag in flags and (equals or launch.argv[index + 1 :]):
+            root = _read(path if equals else launch.argv[index + 1].text, launch.path, tree, written)
+            if root is None:
+                break
+            if launch.engine in NESTED_ENGINES:
+                return launch._replace(argv=(*launch.argv, *flattened(root)))
+            arguments = tuple(Argument(f"--{name}", root.keys[name], node) for name, node in root.entries.items())
+            return launch._replace(arguments=arguments)
+    return launch
+
+
+def _read(path: str, script: str, tree: Tree, written: Mapping[str, Word]) -> Node | None:
+    if path in written:
+        text = Spliced(pieces_of(written[path]), written[path].span)
+        parsed = read_yaml(Source(text.path, text.text))
+        return _placed(parsed.root, text) if parsed.root and parsed.root.entries else None
+    candidates = (posixpath.join(posixpath.dirname(script), path), path.removeprefix("/workspace/"))
+    source = next(filter(None, map(tree.find, candidates)), None)
+    root = read_yaml(source).root if source else None
+    return root if root and root.entries else None
+
+
+def _placed(node: Node, text: Text) -> Node:
+    """A node of text that a script built, at the place where the script has it."""
+    path, start, end = text.span(node.start, node.end)
+    if isinstance(node, Map):
+        entries, keys = ({name: _placed(one, text) for name, one in part.items()} for part in (node.entries, node.keys))
+        return Map(path, start, end, entries, keys)
+    if isinstance(node, Seq):
+        return Seq(path, start, end, [_placed(item, text) for item in node.items])
+    return Scalar(path, start, end, node.text or "", node.style)

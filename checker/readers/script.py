@@ -1,0 +1,74 @@
+"""The facts of a shell script, whether it is a file or lies inside one."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Mapping
+
+from checker.facts import Command, FileFacts, Launch, Setting, Word
+from checker.readers.launchers import launch_of, needles
+from checker.repo.tree import Tree
+from checker.shell.evaluate import evaluate
+from checker.shell.machine import Context, Trace
+from checker.shell.parser import parse
+from checker.source import Source, Span, Text
+
+_IMAGE_COMMENT = re.compile(r"#[ \t]*policy:[ \t]*image[ \t]*=[ \t]*(\S+)")
+
+
+def has_shebang(source: Source) -> bool:
+    return bool(re.match(r"#![^\n]*\b(?:ba|da)?sh\b", source.text))
+
+
+def image_comment(text: Text, before: Span | None = None) -> Word | None:
+    """From `# policy: image=NAME`: the nearest one above a place, or else the first."""
+    if "policy:" not in text.text:
+        return None
+    found = [Word(match[1], text.span(*match.span(1))) for match in _IMAGE_COMMENT.finditer(text.text)]
+    above = [word for word in found if before and word.span.start < before.start]
+    return above[-1] if above else found[0] if found else None
+
+
+def launches_in(trace: Trace, text: Text, tree: Tree, image: Word | None = None) -> Iterator[Launch]:
+    seen = set()
+    for index, command in enumerate(trace.commands):
+        launch = launch_of(command, text.path, tree, trace.written.get(index, {}), image)
+        if launch and (key := (launch.span, launch.argv)) not in seen:
+            seen.add(key)
+            if not (launch.image and launch.image.known) and (comment := image_comment(text, launch.span)):
+                launch = launch._replace(image=comment)
+            yield launch
+
+
+def read_script(
+    text: Text, tree: Tree, standalone: bool, env: Mapping[str, Setting] | None = None, image: Word | None = None
+) -> FileFacts:
+    """`env` and `image` are what the file around an embedded script gives it. Raises LimitError."""
+    script = parse(text)
+    survey = evaluate(text, Context(tree, survey=True), env)
+    commands = {(one.span, one.words): one for one in reversed(survey.commands) if _is_own(one, text.path)}
+    settings = {(one.span, one.value.text): one for one in survey.settings if one.span.path == text.path}
+    launches: list[Launch] = []
+    found = list(launches_in(survey, text, tree, image)) if standalone and not script.broken else []
+    sourced = filter(None, map(tree.find, survey.files if standalone and not script.broken else ()))
+    if found or any(needle in source.text for source in sourced for needle in needles()):
+        launches = list(launches_in(evaluate(text, Context(tree, needles=needles()), env), text, tree, image))
+        reached = {launch.span for launch in launches}
+        # The others are on branches that some argument or variable selects.
+        launches += (one for one in found if one.span not in reached)
+    return FileFacts(
+        text.path,
+        commands=tuple(reversed(commands.values())),
+        settings=tuple(settings.values()),
+        launches=tuple(launches),
+        images=tuple(dict.fromkeys(one.image for one in commands.values() if one.image)),
+        expanded=script.expanded,
+        problems=(*script.problems, *dict.fromkeys(survey.problems)),
+        skipped=tuple(dict.fromkeys(survey.skipped)),
+        broken=script.broken,
+    )
+
+
+def _is_own(command: Command, path: str) -> bool:
+    """A library's command counts as the script's when the script gives it arguments."""
+    return command.span.path == path or any(word.span.path == path for word in command.words[1:])
