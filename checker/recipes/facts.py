@@ -1,1 +1,89 @@
-recipe_facts = None
+"""The facts of a recipe file, over all of its variants."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from checker.facts import Command, FileFacts, Launch, Problem, Setting, Word
+from checker.readers.yaml import Map, Node, read_yaml
+from checker.recipes.format import BASE
+from checker.recipes.launches import image_of, launches_of, settings_of
+from checker.recipes.variants import ZIP, SelectorError, selected, zip_size
+from checker.repo.tree import Tree
+from checker.source import Source
+
+_SHELL = frozenset({"command", "preamble", "host_setup", "commands"})
+_OPTIONS = frozenset({"args", "sglang_config", "vllm_config", "trtllm_config"})
+
+
+def _entries(node: Node, seen: set[int]) -> Iterator[tuple[str, Node]]:
+    """Each key at any depth outside an engine's options."""
+    if id(node) not in seen:
+        seen.add(id(node))
+        for item in node.items:
+            yield from _entries(item, seen)
+        for name, value in node.entries.items():
+            yield name, value
+            if name not in _OPTIONS and value.text is None and not _is_environment(name):
+                yield from _entries(value, seen)
+
+
+def _is_environment(name: str) -> bool:
+    return name == "env" or name.endswith("environment")
+
+
+def _settings(mapping: Node) -> Iterator[Setting]:
+    yield from settings_of(mapping).values()
+    for name, node in mapping.entries.items():
+        for item in node.items:  # one for each variant of a zip
+            yield from settings_of(
+                Map(mapping.path, mapping.start, mapping.end, {name: item}, dict(mapping.keys))
+            ).values()
+
+
+def recipe_facts(source: Source, tree: Tree, standalone: bool) -> FileFacts:
+    parsed = read_yaml(source)
+    assert parsed.root is not None
+    commands: list[Command] = []
+    settings: list[Setting] = []
+    images: list[Word] = []
+    for name, node in _entries(parsed.root, set()):
+        if _is_environment(name):
+            settings += _settings(node)
+        elif name in ("container", "image"):
+            images += filter(None, map(image_of, node.items or [node]))
+        elif name in _SHELL:
+            from checker.readers.script import read_script
+
+            for script in (one for one in node.items or [node] if " " in (one.text or "")):
+                facts = read_script(script.embedded(source), tree, False)
+                commands += facts.commands
+                settings += facts.settings
+    problems = [*parsed.problems, *_zip_problems(parsed.root)]
+    launches = _launches(source) if standalone else ()
+    return FileFacts(
+        source.path,
+        tuple(commands),
+        tuple(settings),
+        launches,
+        tuple(images),
+        frozenset(),
+        parsed.documents,
+        tuple(problems),
+    )
+
+
+def _zip_problems(root: Node) -> Iterator[Problem]:
+    for name, group in root.entries.items():
+        if name.startswith(ZIP) and BASE in root.entries:
+            try:
+                zip_size(name, group)
+            except SelectorError as error:
+                yield Problem("no-variant", error.span, name, f"no variant can be made from this recipe, {error}")
+
+
+def _launches(source: Source) -> tuple[Launch, ...]:
+    try:
+        return tuple(launch for variant in selected(source, "", ()) for launch in variant.memo(launches_of))
+    except SelectorError:
+        return ()

@@ -42,7 +42,9 @@ def _wrapped(value: int) -> int:
 
 def _constant(token: str) -> int:
     base, _, digits = token.rpartition("#")
-    return _wrapped(int(digits, int(base) if base else 16 if token[1:2] in ("x", "X") else 8 if token[0] == "0" else 10))
+    return _wrapped(
+        int(digits, int(base) if base else 16 if token[1:2] in ("x", "X") else 8 if token[0] == "0" else 10)
+    )
 
 
 @lru_cache(maxsize=4096)

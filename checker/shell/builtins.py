@@ -89,7 +89,13 @@ class Builtins(Control):
                 if word.text.startswith("-"):
                     options += word.text[1:]
                 elif setting := as_setting(word):
-                    self._declare(node.keyword, options, setting.name, setting.span, Assignment(setting.name, setting.span, setting.value))
+                    self._declare(
+                        node.keyword,
+                        options,
+                        setting.name,
+                        setting.span,
+                        Assignment(setting.name, setting.span, setting.value),
+                    )
                 elif word.text.isidentifier():
                     self._declare(node.keyword, options, word.text, word.span, None)
                 else:
@@ -127,13 +133,17 @@ class Builtins(Control):
             array = self.state.get(name, UNSET).value
             if bracket and isinstance(array, Array):
                 key = self.key(array, Word(rest[:-1], span))
-                self.bind(name, Array(tuple(map(perhaps, array.items))) if key is None else array.with_item(key, None), span)
+                self.bind(
+                    name, Array(tuple(map(perhaps, array.items))) if key is None else array.with_item(key, None), span
+                )
             elif name.isidentifier():
                 self.restore({name: UNSET})
 
     def _set(self, words: Words, span: Span) -> None:
         for index, word in enumerate(words):
-            if word.text == "--" or not (word.text.startswith(("-", "+")) or (index and words[index - 1].text.endswith("o"))):
+            if word.text == "--" or not (
+                word.text.startswith(("-", "+")) or (index and words[index - 1].text.endswith("o"))
+            ):
                 self.state[ARGUMENTS] = Variable(Array(tuple(words[index + (word.text == "--") :])))
                 return
             if word.text == "allexport" or (word.text[0] in "-+" and "a" in word.text):

@@ -63,7 +63,10 @@ class Calls(Builtins):
         folders = [self.context.root, posixpath.dirname(self.path)]
         if isinstance(here, Word) and self.state["PWD"].span:
             inside_tree = here.known and f"{here.text}/".startswith(f"{WORKSPACE}/")
-            folders = [here.text[len(WORKSPACE) + 1 :], self.context.root + here.text[len(WORKSPACE) + 1 :]] * inside_tree
+            folders = [
+                here.text[len(WORKSPACE) + 1 :],
+                self.context.root + here.text[len(WORKSPACE) + 1 :],
+            ] * inside_tree
         return [posixpath.join(folder, text) for folder in folders]
 
     def framed(self, name: str, body: Callable[[], object], saved: dict[str, Variable | None], local: bool) -> None:
@@ -130,7 +133,10 @@ class Calls(Builtins):
         kept, key = self.context.tree.memo(_kept), (id(function), self.path, self.survey)
         if key not in kept:
             reached = {function.name: self._summary(function)}
-            while more := {name for one in reached.values() for name in one.calls & self.functions.keys()} - reached.keys():
+            while (
+                more := {name for one in reached.values() for name in one.calls & self.functions.keys()}
+                - reached.keys()
+            ):
                 reached.update({name: self._summary(self.functions[name]) for name in more})
             summaries = reached.values()
             assigns = {name for one in summaries for name in one.assigns}
@@ -180,12 +186,16 @@ class Calls(Builtins):
         elif type(pieces_of(target)[0]) is ScriptPath:
             path = next(filter(None, map(self.context.tree.follow, self._candidates(target))), None)
             if path is None:
-                self.trace.skipped.append(Skipped(self.path, "it sources a file outside the repository, which is not read"))
+                self.trace.skipped.append(
+                    Skipped(self.path, "it sources a file outside the repository, which is not read")
+                )
             elif not (self.undecided or self.wanted or re.search(r"(^|/)(bin/activate|\.?[\w.-]*env)$", path)):
                 self.trace.files.add(path)
                 message = f"the sourced file {path} does not exist"
                 certain = not target.assumed and path.endswith((".sh", ".bash"))
-                self.trace.problems.append(Problem("missing-source", span, posixpath.basename(path), message, (), certain))
+                self.trace.problems.append(
+                    Problem("missing-source", span, posixpath.basename(path), message, (), certain)
+                )
 
     def spliced(self, text: Word, span: Span) -> None:
         """Runs text that the script built."""
@@ -207,14 +217,18 @@ class Calls(Builtins):
             self.fork(*(partial(self.run, block) for block in blocks))
         self.calling.pop()
 
-    def child(self, body: Callable[[], object], env: Mapping[str, Setting], arguments: Sequence[Word], isolated: bool) -> None:
+    def child(
+        self, body: Callable[[], object], env: Mapping[str, Setting], arguments: Sequence[Word], isolated: bool
+    ) -> None:
         """Runs a new shell, which has only the exported variables."""
 
         def start() -> None:
             state = {
                 name: variable._replace(setting=None)
                 for name, variable in self.state.items()
-                if name == "PWD" or not name.isidentifier() or (variable.exported and not variable.setting and not isolated)
+                if name == "PWD"
+                or not name.isidentifier()
+                or (variable.exported and not variable.setting and not isolated)
             }
             state.update({name: Variable(one.value, one.span, True, one, one.value.maybe) for name, one in env.items()})
             state[ARGUMENTS] = Variable(Array(tuple(arguments[1:])))
@@ -245,5 +259,10 @@ class Calls(Builtins):
             self.trace.complete = False
             return False
         arguments = [ScriptPath(*computed(source.path, words[0].span)), *words[1:]]
-        self.child(partial(self.framed, source.path, partial(self.run, parse(source).body), {}, False), env, arguments, isolated)
+        self.child(
+            partial(self.framed, source.path, partial(self.run, parse(source).body), {}, False),
+            env,
+            arguments,
+            isolated,
+        )
         return True

@@ -165,7 +165,9 @@ class Control(Predicates):
         self.status = 0
         for index in range(start, len(node.arms)):
             verdicts = {
-                subject.text == token.text if type(token) is Word and subject.known else self.matches(subject, self.pattern(token))
+                subject.text == token.text
+                if type(token) is Word and subject.known
+                else self.matches(subject, self.pattern(token))
                 for token in node.arms[index].patterns
             }
             verdict = True if True in verdicts else None if None in verdicts else False

@@ -122,7 +122,9 @@ class Evaluator(Calls):
         if saved:
             self.restore(saved)
 
-    def _command(self, words: Sequence[Word], span: Span, start: int, redirects: tuple[Redirect, ...], stdin: Word | None) -> None:
+    def _command(
+        self, words: Sequence[Word], span: Span, start: int, redirects: tuple[Redirect, ...], stdin: Word | None
+    ) -> None:
         name = words[0].text if words else ":"
         self.status, self.ran_program = 0, False
         function = self.functions.get(name)
@@ -155,7 +157,9 @@ class Evaluator(Calls):
             if name == "exec" and inner.wrappers:
                 self.leave(self.returns[0])
 
-    def _record(self, inner: Unwrapped, span: Span, start: int, redirects: tuple[Redirect, ...], stdin: Word | None) -> Command:
+    def _record(
+        self, inner: Unwrapped, span: Span, start: int, redirects: tuple[Redirect, ...], stdin: Word | None
+    ) -> Command:
         env, commands = self.environment(), self.trace.commands
         if inner.wrappers:
             kept = {name: one for name, one in env.items() if not inner.isolated or name in inner.passed}
@@ -196,7 +200,11 @@ class Evaluator(Calls):
         if program == "tee" and stdin:
             self._tee(words[1:], stdin)
             output = stdin
-        elif program == "cat" and len(words) == 2 and isinstance(text := self.state.get(FILE + words[1].text, UNSET).value, Word):
+        elif (
+            program == "cat"
+            and len(words) == 2
+            and isinstance(text := self.state.get(FILE + words[1].text, UNSET).value, Word)
+        ):
             output = text
         elif self.sink is not None and not followed:
             output = utilities.printed(program, words[1:], stdin, command.span)

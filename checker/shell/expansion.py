@@ -79,7 +79,9 @@ class Splitter:
     def _options(self, piece: OneOf) -> None:
         gaps = separators(self._ifs)
         texts = [option.text for option in piece.options]
-        plain = not any(gaps.search(text) or type(option) is OneOf for text, option in zip(texts, piece.options, strict=True))
+        plain = not any(
+            gaps.search(text) or type(option) is OneOf for text, option in zip(texts, piece.options, strict=True)
+        )
         if plain and (self.pending or not any(text[:1] in "-" for text in texts)):
             self.pending.append(piece)
             return
@@ -206,7 +208,9 @@ class Expansion(Parameters):
         if not isinstance(token, Template):
             return lift("pattern", token.span, patterns.escaped, token) if token else NOTHING
         chunks = [chunk or (computed(" ", token.span), True) for chunk in self._chunks(token.parts, True)]
-        return join([lift("pattern", value.span, patterns.escaped, value) if quoted else value for value, quoted in chunks])
+        return join(
+            [lift("pattern", value.span, patterns.escaped, value) if quoted else value for value, quoted in chunks]
+        )
 
     def listed(self, tokens: Iterable[Token]) -> list[Word]:
         """Words for a loop or an array, where a pattern stands for files that cannot be known."""
@@ -215,7 +219,9 @@ class Expansion(Parameters):
             words = self.words((token,))
             if isinstance(token, Template) and not all(getattr(part, "quoted", False) for part in token.parts):
                 words = [
-                    perhaps(unknown("files", word.span)) if token.special and word.text[:1] != "-" and _is_wild(token) else word
+                    perhaps(unknown("files", word.span))
+                    if token.special and word.text[:1] != "-" and _is_wild(token)
+                    else word
                     for word in words
                 ]
             found += words

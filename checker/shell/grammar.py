@@ -13,7 +13,8 @@ from checker.shell.syntax import Block, Logic, Node, Part, Test, Token
 
 _BREAK = r"(?![^ \t\n;&|()<>])"
 _KEYWORD = re.compile(
-    r"(?:if|then|elif|else|fi|for|select|while|until|do|done|case|esac|in|function|time|coproc|\[\[|\]\]|[{}!])" + _BREAK
+    r"(?:if|then|elif|else|fi|for|select|while|until|do|done|case|esac|in|function|time|coproc|\[\[|\]\]|[{}!])"
+    + _BREAK
 ).match
 _CLOSERS = frozenset({"then", "elif", "else", "fi", "do", "done", "esac", "}"})
 _FUNCTION = re.compile(r"""([^\s;&|()<>'"$`=\\]++)[ \t]*\([ \t]*\)""").match

@@ -121,7 +121,9 @@ class Parameters(Machine):
         name, bracket, rest = target.text.partition("[")
         if not (name.isidentifier() or name.isdecimal()):
             return unknown(part.name, part.span)
-        return self.parameter(part._replace(name=name, prefix="", subscript=Word(rest[:-1], part.span) if bracket else None))
+        return self.parameter(
+            part._replace(name=name, prefix="", subscript=Word(rest[:-1], part.span) if bracket else None)
+        )
 
     def _length(self, part: Parameter, value: Word | list[Word] | None, bound: bool) -> Word:
         if not isinstance(value, list):
@@ -152,7 +154,11 @@ class Parameters(Machine):
         if not value:
             return True
         if isinstance(value, list):
-            return None if all(word.maybe for word in value) else part.operator[0] == ":" and not value[1:] and is_empty(value[0])
+            return (
+                None
+                if all(word.maybe for word in value)
+                else part.operator[0] == ":" and not value[1:] and is_empty(value[0])
+            )
         if part.operator[0] == ":":
             return is_empty(value)
         variable = self.state.get(part.name)
@@ -203,7 +209,11 @@ class Parameters(Machine):
         if operator[0] not in "#%":
             return unknown(name, span)
         if value.known and pattern.known and (kept := patterns.trimmed(value.text, pattern.text, operator)):
-            return portion(value, *kept) if not kept[0] or type(value) is not ScriptPath else computed(value.text[kept[0] :], span)
+            return (
+                portion(value, *kept)
+                if not kept[0] or type(value) is not ScriptPath
+                else computed(value.text[kept[0] :], span)
+            )
 
         def trim(text: str, glob: str) -> str | None:
             kept = patterns.trimmed(text, glob, operator)

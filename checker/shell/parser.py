@@ -57,7 +57,9 @@ def _form_problem(source: Source, parser: Parser) -> Problem | None:
         return Problem("shell-syntax", source.span(0, 0), "encoding", message)
     if isinstance(parser.source, Without) and (at := _harmful_return(parser, parser.source)) is not None:
         message = "lines end in CRLF, and bash takes the carriage return as part of the command; save the file with LF"
-        return Problem("shell-syntax", parser.span(at, at)._replace(start=parser.span(at, at).start - 1), "CRLF", message)
+        return Problem(
+            "shell-syntax", parser.span(at, at)._replace(start=parser.span(at, at).start - 1), "CRLF", message
+        )
     if source.bom:
         shebang = source.text.startswith("#!")
         effect = "hides `#!`" if shebang else "becomes part of the first command"

@@ -99,7 +99,11 @@ class Predicates(Expansion):
         return self._binary(node.operator, left, right)
 
     def _number(self, value: Word) -> Word:
-        return value if value.choices or value.text.isdecimal() and value.text[0] != "0" else self.arithmetic(value, value.span)
+        return (
+            value
+            if value.choices or value.text.isdecimal() and value.text[0] != "0"
+            else self.arithmetic(value, value.span)
+        )
 
     def _binary(self, name: str, left: Word, right: Word) -> Verdict:
         test = _numeric(name) if name in _NUMERIC else _TEXTUAL.get(name)
@@ -114,7 +118,11 @@ class Predicates(Expansion):
                 return None
             found = compiled.search(text)
             if value.known and pattern.known:
-                groups[:] = [computed(one or "", value.span, value.assumed) for one in (found[0], *found.groups())] if found else []
+                groups[:] = (
+                    [computed(one or "", value.span, value.assumed) for one in (found[0], *found.groups())]
+                    if found
+                    else []
+                )
             return found is not None
 
         verdict = self.compare(search, value, pattern)

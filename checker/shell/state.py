@@ -131,7 +131,9 @@ def _merge_variable(name: str, first: Variable | None, second: Variable | None) 
         value = None
     else:
         # A name that one branch leaves unbound is empty there only by assumption.
-        left, right = (side.value or NOTHING if bound else assume(NOTHING) for side, bound in ((one, first), (other, second)))
+        left, right = (
+            side.value or NOTHING if bound else assume(NOTHING) for side, bound in ((one, first), (other, second))
+        )
         assert isinstance(left, Word) and isinstance(right, Word)
         value = merge_text(shown, left, right)
     setting = one.setting or other.setting
@@ -156,10 +158,14 @@ def widen(state: State, before: State, span: Span) -> None:
     """Forgets what a turn of a loop changed, since nobody knows how many more turns there are."""
     for name, variable in state.items():
         old = before.get(name, UNSET).value
-        if variable.value is None or [item.text for item in items_of(old)] == [i.text for i in items_of(variable.value)]:
+        if variable.value is None or [item.text for item in items_of(old)] == [
+            i.text for i in items_of(variable.value)
+        ]:
             continue
         word = unknown(name if name.isidentifier() else "text", span)
         if isinstance(variable.value, Array):
             state[name] = variable._replace(value=variable.value.extended([perhaps(word)]))
         else:
-            state[name] = variable._replace(value=word, setting=variable.setting and variable.setting._replace(value=word))
+            state[name] = variable._replace(
+                value=word, setting=variable.setting and variable.setting._replace(value=word)
+            )

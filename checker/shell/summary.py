@@ -54,5 +54,10 @@ def summarise(function: Function) -> Summary:
             parts = (part for word in node.words if isinstance(word, Template) for part in word.parts)
             forwards = forwards or any(isinstance(part, Parameter) and part.name in ("@", "*") for part in parts)
     return Summary(
-        frozenset(assigned - local), frozenset(exports - local), frozenset(reads - local), frozenset(calls), " ".join(words[::-1]), forwards
+        frozenset(assigned - local),
+        frozenset(exports - local),
+        frozenset(reads - local),
+        frozenset(calls),
+        " ".join(words[::-1]),
+        forwards,
     )

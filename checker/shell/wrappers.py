@@ -34,7 +34,10 @@ _SRUN = Wrapper(
 )
 _APPTAINER = Wrapper("-B --bind --env --env-file --pwd -H --home --overlay -W --workdir", operands=1)
 WRAPPERS: dict[tuple[str, ...], Wrapper] = {
-    **{(name,): Wrapper() for name in ("nohup", "setsid", "command", "builtin", "time", "unbuffer", "tini", "dumb-init")},
+    **{
+        (name,): Wrapper()
+        for name in ("nohup", "setsid", "command", "builtin", "time", "unbuffer", "tini", "dumb-init")
+    },
     ("exec",): Wrapper("-a"),
     ("sudo",): Wrapper("-u -g -h -p -C -D -R -T -U --user --group", assigns=True),
     ("env",): Wrapper("-u -C --unset --chdir", assigns=True),
@@ -81,7 +84,10 @@ def unwrap(words: Sequence[Word]) -> Unwrapped:
     while result.words and (program := result.words[0].text.rpartition("/")[2]) in PROGRAMS:
         rest = result.words
         skip = int(program == "docker" and rest[1:2] and rest[1].text == "container" or 0)
-        key = next((key for key in ((program,), (program, *(w.text for w in rest[1 + skip : 2 + skip]))) if key in WRAPPERS), None)
+        key = next(
+            (key for key in ((program,), (program, *(w.text for w in rest[1 + skip : 2 + skip]))) if key in WRAPPERS),
+            None,
+        )
         if key is None or (program == "command" and rest[1:] and rest[1].text in ("-v", "-V")):
             break
         inner = _strip(result, key, len(key) + skip)
@@ -108,7 +114,9 @@ def _strip(outer: Unwrapped, key: tuple[str, ...], index: int) -> Unwrapped:
             options.append(("--env", word))
         elif not word.text.startswith("-"):
             # Before more flags, an unknown word stands for flags too.
-            if word.known or not (words[index + 1 :] and words[index + 1].text.startswith("-") and _more_flags(words, index)):
+            if word.known or not (
+                words[index + 1 :] and words[index + 1].text.startswith("-") and _more_flags(words, index)
+            ):
                 break
         elif word.text == "--":
             index += 1
@@ -122,7 +130,9 @@ def _strip(outer: Unwrapped, key: tuple[str, ...], index: int) -> Unwrapped:
     if wrapper.operands and key[-1] in ("run", "create") or wrapper is _APPTAINER:
         image = words[index] if index < len(words) else unknown("image", words[0].span)
     index += wrapper.operands
-    settings, passed, removed = ([], [], []) if wrapper.container else (list(outer.settings), list(outer.passed), list(outer.removed))
+    settings, passed, removed = (
+        ([], [], []) if wrapper.container else (list(outer.settings), list(outer.passed), list(outer.removed))
+    )
     entry: list[Word] = []
     for flag, value in options:
         if flag == "--container-image":
@@ -140,7 +150,9 @@ def _strip(outer: Unwrapped, key: tuple[str, ...], index: int) -> Unwrapped:
             settings += filter(None, map(as_setting, items))
     isolated = outer.isolated or wrapper.container
     wrappers = (*outer.wrappers, *words[:index])
-    return Unwrapped([*entry, *words[index:]], wrappers, tuple(settings), image, isolated, tuple(passed), tuple(removed))
+    return Unwrapped(
+        [*entry, *words[index:]], wrappers, tuple(settings), image, isolated, tuple(passed), tuple(removed)
+    )
 
 
 def _more_flags(words: Sequence[Word], index: int) -> bool:

@@ -1,0 +1,127 @@
+"""What each point of a config runs."""
+
+from __future__ import annotations
+
+import posixpath
+from collections.abc import Iterator
+from fnmatch import fnmatchcase
+from functools import cache, partial
+from typing import TYPE_CHECKING
+
+from checker.errors import LimitError
+from checker.facts import Job, Launch, Point, Problem, Skipped, Word
+from checker.layout.targets import Reference, Target
+from checker.source import Source, Span
+from checker.wording import did_you_mean
+
+if TYPE_CHECKING:
+    from checker.layout.layout import Layout
+
+
+def jobs_of(layout: Layout, key: str) -> tuple[Job, ...]:
+    return tuple(job for target in layout.targets(key) for job in _jobs(layout, target))
+
+
+def locate(layout: Layout, reference: Reference) -> str | None:
+    return next(filter(None, map(layout.tree.resolve, reference.paths)), None)
+
+
+def missing(layout: Layout, reference: Reference, key: str) -> Problem:
+    first, *others = reference.paths
+    folder, name = posixpath.split(first)
+    beside = [posixpath.basename(path) for path in layout.tree.paths if posixpath.dirname(path) == folder]
+    hint = "".join(f", nor does {posixpath.basename(path)}" for path in others) or did_you_mean(name, beside)
+    return Problem("missing-file", reference.span, f"{key} {name}", f"`{key}` runs {first}, which does not exist{hint}")
+
+
+def _jobs(layout: Layout, target: Target) -> Iterator[Job]:
+    points, main, config = target.row.points(), target.main, target.row.point.config
+    path = locate(layout, main) if main else None
+    source = layout.tree.find(path) if path else None
+    if source is None or target.run is None:
+        blank = Job(target.row.point, path, files=frozenset(filter(None, [path])), complete=False)
+        if main is None:
+            reason = f"the profile `{layout.file.name}` does not say what `{config.key}` runs"
+            blank = blank._replace(skipped=(Skipped(config.span.path, reason),))
+        elif path is None and main.external:
+            blank = blank._replace(
+                skipped=(Skipped(config.span.path, f"`{config.key}` runs recipes of another repository"),)
+            )
+        elif path is None:
+            blank = blank._replace(problems=(missing(layout, main, config.key),))
+        yield from (blank._replace(point=point, inputs=inputs_at(layout, target, point)) for point in points)
+    elif target.run.script:
+        yield from (_script_job(layout, target, point, source) for point in points)
+    else:
+        from checker.layout.recipe_jobs import recipe_jobs
+
+        yield from recipe_jobs(layout, target, points, source)
+
+
+def inputs_at(layout: Layout, target: Target, point: Point) -> dict[str, Word]:
+    variables = layout.inputs.at(target.variables, target.given, point, target.machine)
+    return {name: word for name, word in variables.items() if not name.islower()}
+
+
+def bound(layout: Layout, launch: Launch, point: Point, path: str) -> Launch:
+    """A launch with what its config says about it."""
+    names, fields = layout.profile.points, point.fields
+    model, runner = fields.get(names.model), fields.get(names.runner)
+    return launch._replace(
+        point=point,
+        path=path,
+        image=launch.image if launch.image and launch.image.known else point.config.image,
+        model=model if isinstance(model, str) else launch.model,
+        hardware=runner if isinstance(runner, str) else launch.hardware,
+        multinode=fields.get(names.multinode) is True,
+    )
+
+
+@cache
+def _is_from_host(patterns: tuple[str, ...], name: str) -> bool:
+    return any(fnmatchcase(name, pattern) for pattern in patterns)
+
+
+def _brought(layout: Layout, starts: tuple[str, ...]) -> frozenset[str]:
+    return (
+        frozenset(path for path in layout.tree.paths if path.startswith(starts) and not path.endswith(".md"))
+        if starts
+        else frozenset()
+    )
+
+
+def _script_job(layout: Layout, target: Target, point: Point, source: Source) -> Job:
+    from checker.readers.launchers import needles
+    from checker.readers.script import launches_in
+    from checker.shell.evaluate import evaluate
+    from checker.shell.machine import Context
+    from checker.shell.parser import parse
+
+    path, inputs = source.path, inputs_at(layout, target, point)
+    job = Job(point, path, files=layout.memo(_brought, target.brings) | {path}, inputs=inputs, complete=False)
+    if parse(source).broken:
+        return job
+    try:
+        trace = evaluate(
+            source, Context(layout.tree, inputs, partial(_is_from_host, layout.profile.host), layout.root, needles())
+        )
+    except LimitError as error:
+        return job._replace(problems=(Problem("limit", Span(path), "file", str(error)),))
+    launches = tuple(bound(layout, launch, point, path) for launch in launches_in(trace, source, layout.tree))
+    skipped = trace.skipped
+    if not launches:
+        why = (
+            "starts its servers in a way that cannot be followed"
+            if target.brings or not trace.complete
+            else "starts no known engine"
+        )
+        skipped.append(Skipped(path, f"for `{point.config.key}` it {why}"))
+    return job._replace(
+        launches=launches,
+        commands=tuple(trace.commands),
+        files=job.files | trace.files,
+        reads=frozenset(trace.reads & inputs.keys()),
+        complete=trace.complete and not target.brings,
+        problems=tuple(trace.problems),
+        skipped=tuple(skipped),
+    )

@@ -1,0 +1,202 @@
+"""A tree as its profile describes it: configs, their points, and the files that those run."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from checker.facts import Config, Job, Point, Problem, Related
+from checker.globs import matcher
+from checker.layout.detect import ProfileFile, paths_matching
+from checker.layout.points import rows_of
+from checker.layout.runners import Machines
+from checker.readers.yaml import Node, read_yaml
+from checker.repo.tree import Tree
+from checker.source import Memo, Source
+from checker.wording import did_you_mean
+
+if TYPE_CHECKING:
+    from checker.layout.inputs import Inputs
+    from checker.layout.targets import Target
+
+
+def _inputs(source: Source, file: ProfileFile) -> Inputs:
+    from checker.layout.inputs import Inputs
+
+    return Inputs(file.profile, file.name)
+
+
+def _shared_targets(source: Source, *alike: object) -> dict[str, list[Target]]:
+    """Two sides that have the same master config work out its rows once."""
+    return {}
+
+
+class Layout(Memo):
+    def __init__(self, tree: Tree, file: ProfileFile, root: str) -> None:
+        self.tree = tree
+        self.file = file
+        self.profile = file.profile
+        self.root = root
+        self.rule_layers = [(self.profile.rules, file.source)]
+        files = self.profile.files
+        named = {"changelog": files.changelog, "runners": files.runners, "master": files.masters}
+        self.roles = {path: role for role, patterns in named.items() for path in paths_matching(tree, root, patterns)}
+
+    def _matches(self, patterns: tuple[str, ...], path: str) -> bool:
+        return path.startswith(self.root) and matcher(patterns)(path[len(self.root) :])
+
+    def is_retired(self, path: str) -> bool:
+        return self._matches(self.profile.files.retired, path)
+
+    def is_shared(self, path: str) -> bool:
+        return self._matches(self.profile.files.shared, path)
+
+    def _sources(self, role: str) -> list[Source]:
+        return [source for path, one in self.roles.items() if one == role and (source := self.tree.find(path))]
+
+    def _roots(self, role: str) -> Iterator[Node]:
+        return filter(None, (read_yaml(source).root for source in self._sources(role)))
+
+    @cached_property
+    def _entries(self) -> list[Config]:
+        images = (
+            (root, key, node, node.get(self.profile.points.image))
+            for root in self._roots("master")
+            for key, node in root.entries.items()
+        )
+        return [
+            Config(key, root.keys[key].span, node, image.word if image and image.text else None)
+            for root, key, node, image in images
+            if node.entries
+        ]
+
+    @cached_property
+    def configs(self) -> dict[str, Config]:
+        return {config.key: config for config in self._entries}
+
+    @cached_property
+    def machines(self) -> Machines:
+        return Machines(self._roots("runners"), self.profile.runners)
+
+    @property
+    def inputs(self) -> Inputs:
+        return self.file.source.memo(_inputs, self.file)
+
+    def _runner(self, key: str) -> Node | None:
+        node = self.configs[key].node.get(self.profile.points.runner)
+        return node if node and node.text else None
+
+    def _machine(self, key: str) -> tuple[bool, Mapping[str, Any]]:
+        name = (runner.text or "") if (runner := self._runner(key)) else ""
+        return not name or self.machines.knows(name), self.machines.record(name)
+
+    def targets(self, key: str) -> list[Target]:
+        from checker.layout.targets import target_of
+
+        config = self.configs[key]
+        kept = self.tree.source(config.span.path).memo(_shared_targets, self.file, self.root, *self._sources("runners"))
+        if key not in kept:
+            inputs, machine, found = self.inputs, self._machine(key)[1], []
+            for row in rows_of(config, self.profile.points):
+                given = inputs.given(row.point, machine) | inputs.settings(row.point)
+                found.append(target_of(row, given, inputs.complete(given, row.point), machine, self.profile, self.root))
+            kept[key] = found
+        return kept[key]
+
+    def points(self, key: str) -> list[Point]:
+        return [point for row in rows_of(self.configs[key], self.profile.points) for point in row.points()]
+
+    def jobs(self, key: str) -> tuple[Job, ...]:
+        from checker.layout.jobs import jobs_of
+
+        return self.memo(jobs_of, key)
+
+    def problems(self, key: str) -> Iterator[Problem]:
+        config, runner = self.configs[key], self._runner(key)
+        if runner and not self._machine(key)[0]:
+            name = runner.text or ""
+            message = f"`{key}` asks for the runner `{name}`, which the runners file does not list"
+            yield Problem(
+                "unknown-runner", runner.span, f"{key} {name}", message + did_you_mean(name, self.machines.labels)
+            )
+        if len(self._entries) != len(self.configs):
+            for other in self._entries:
+                if other.key == key and other is not config:
+                    message = f"the config `{key}` is also defined in {other.span.path}"
+                    yield Problem(
+                        "yaml-duplicate-key", config.span, key, message, (Related(other.span, "the other one"),)
+                    )
+
+    def _paths(self, key: str) -> set[str]:
+        """Files and folders that a config runs, or would if they existed."""
+        found = set()
+        for target in self.targets(key):
+            found.update(target.beneath, target.brings, *(one.paths for one in (target.main, *target.also) if one))
+        return found | set(filter(None, map(self.tree.resolve, found)))
+
+    @cached_property
+    def _users(self) -> dict[str, set[str]]:
+        users = defaultdict(set)
+        for key in self.configs:
+            for path in self._paths(key):
+                users[path].add(key)
+        return users
+
+    @cached_property
+    def _folders(self) -> tuple[str, ...]:
+        """Whatever a config runs starts with one of these."""
+        runs = self.profile.runs.values()
+        templates = [one for run in runs for one in (*run.script, *run.recipe, *run.also, *run.beneath, *run.brings)]
+        starts = {template.partition("{")[0] for template in templates} - {""}
+        starts |= {folder for run in runs for folder in run.folders.values()}
+        bare = any(
+            run.recipe
+            and not run.folders
+            and run.recipe[0].startswith("{")
+            or run.script
+            and run.script[0].startswith("{")
+            for run in runs
+        )
+        return (self.root,) if bare else tuple(self.root + start for start in starts)
+
+    def keys_using(self, paths: Iterable[str]) -> set[str]:
+        keys: set[str] = set()
+        for path in paths:
+            if path.startswith(self._folders) and path not in self.roles:
+                for used in (path, *(path[: at + 1] for at, char in enumerate(path) if char == "/")):
+                    keys |= self._users.get(used, set())
+        return keys
+
+    def runs(self, path: str) -> bool:
+        """Whether a file gets its variables from configs, so that it means little on its own."""
+        return self.is_shared(path) or bool(self.keys_using((path,)))
+
+    def files_of(self, keys: Iterable[str]) -> set[str]:
+        return {path for key in keys if key in self.configs for path in self._paths(key) if path in self.tree.kinds}
+
+    def keys_differing(self, other: Layout, touched: Iterable[str]) -> set[str]:
+        if not any({self.roles.get(path), other.roles.get(path)} & {"master", "runners"} for path in touched):
+            return set()
+        both = self.configs.keys() & other.configs.keys()
+        differing = {key for key in both if self._differs(other, key)}
+        counts = [
+            [config.key for config in side._entries if side.configs[config.key] is not config] for side in (self, other)
+        ]
+        return differing | (self.configs.keys() ^ other.configs.keys()) | {*counts[0], *counts[1]}
+
+    def _differs(self, other: Layout, key: str) -> bool:
+        one, two = self.configs[key], other.configs[key]
+        if self._sources("runners") != other._sources("runners") and self._machine(key) != other._machine(key):
+            return True
+        if one.node is two.node:
+            return False
+        texts = [
+            side.tree.source(c.span.path).text[c.span.start : c.node.end] for side, c in ((self, one), (other, two))
+        ]
+        return (
+            one.span.path != two.span.path
+            or texts[0] != texts[1]
+            or ("*" in texts[0] and one.node.data != two.node.data)
+        )

@@ -1,0 +1,91 @@
+"""The parallel sizes and switches of a launch."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import Literal, NamedTuple
+
+from checker import model
+from checker.facts import Launch, Word
+from checker.shipped import POLICY
+from checker.source import Span
+
+
+@dataclass(frozen=True)
+class Method(model.Model):
+    flags: tuple[str, ...]
+    times: tuple[str, ...] = ()
+    default: int | None = None
+    is_: Literal["given", "above-one"] | None = None
+
+
+@dataclass(frozen=True)
+class Topology(model.Model):
+    version: Literal[1]
+    engines: dict[str, dict[str, Method]]
+
+
+class Measure(NamedTuple):
+    value: int | bool
+    span: Span
+    shown: str  # the arguments that decide it
+    given: bool  # it is written, and not a default
+
+
+class Given(NamedTuple):
+    flag: Word
+    value: Word | None
+
+
+@cache
+def topology() -> Topology:
+    return model.load(Topology, model.shipped_source(POLICY / "topology.yaml"))
+
+
+def _given(argv: Sequence[Word]) -> dict[str, Given]:
+    found = {}
+    for word, following in zip(argv, [*argv[1:], None], strict=False):
+        if word.text.startswith("-"):
+            flag, equals, value = word.text.partition("=")
+            after = following if following and not following.text.startswith("-") else None
+            found[flag.partition(".")[0].replace("_", "-")] = Given(
+                word, word._replace(text=value) if equals else after
+            )
+    return found
+
+
+def measures(launch: Launch) -> dict[str, Measure]:
+    """Only those that are certain."""
+    methods = topology().engines.get(launch.engine, {})
+    given = _given(launch.argv)
+    hidden = any(
+        not word.known and word.text.startswith("<?") and not before.text.startswith("-")
+        for before, word in zip(launch.argv, launch.argv[1:], strict=False)
+    )
+    found = {name: _measure(method, given, launch.span) for name, method in methods.items()}
+    return {name: one for name, one in found.items() if one and (one.given or not (hidden or "--config" in given))}
+
+
+def _measure(method: Method, given: Mapping[str, Given], span: Span) -> Measure | None:
+    used = [
+        next(filter(None, (given.get(flag.replace("_", "-")) for flag in flags)), None)
+        for flags in (method.flags, method.times)
+    ]
+    written = [one for one in used if one]
+    if not written:
+        value = False if method.is_ else method.default
+        return None if value is None else Measure(value, span, f"no `{method.flags[0]}`", False)
+    first = written[0]
+    if method.is_ == "given":
+        off = first.value is not None and first.value.text.lower() in ("false", "null", "none")
+        shown = f"`{first.flag.text.partition('=')[0].partition('.')[0]}`" + " off" * off
+        return Measure(not off, first.flag.span, shown, True) if first.flag.certain else None
+    product = 1
+    for flag, word in written:
+        if not (flag.certain and word and word.certain and word.text.isdecimal() and len(word.text) < 10):
+            return None
+        product *= int(word.text)
+    shown = " and ".join(f"`{flag.text.partition('=')[0]} {word.text}`" for flag, word in written if word)
+    return Measure(product > 1 if method.is_ else product, (first.value or first.flag).span, shown, True)

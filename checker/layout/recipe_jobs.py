@@ -1,0 +1,131 @@
+"""The jobs of a row that runs a recipe: choosing the variant that serves each point."""
+
+from __future__ import annotations
+
+import posixpath
+from collections.abc import Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING
+
+from checker.facts import Job, Point, Problem, Related, Skipped, Word
+from checker.layout.claims import disagreements
+from checker.layout.inputs import render, text_of
+from checker.layout.jobs import bound, inputs_at, locate, missing
+from checker.layout.points import CONCURRENCY
+from checker.layout.targets import Reference, Target
+from checker.readers.yaml import read_yaml
+from checker.recipes.format import is_recipe
+from checker.recipes.launches import launches_of
+from checker.recipes.variants import SelectorError, Variant, selected
+from checker.source import Source
+
+if TYPE_CHECKING:
+    from checker.layout.layout import Layout
+
+
+def recipe_jobs(layout: Layout, target: Target, points: Sequence[Point], source: Source) -> Iterator[Job]:
+    run, main, key, tree = target.run, target.main, target.row.point.config.key, layout.tree
+    assert run is not None and main is not None
+    beneath = tuple(filter(None, map(tree.find, target.beneath)))
+    files = frozenset(one.path for one in (source, *beneath))
+    problems = [problem for reference in target.also for problem in _further(layout, reference, key)]
+    root, variants, skipped = read_yaml(source).root, [], []
+    if root and not is_recipe(root):
+        skipped.append(Skipped(source.path, "a config runs it, and it is not an srt-slurm recipe"))
+    elif root:
+        try:
+            variants = selected(source, main.selector, beneath)
+        except SelectorError as error:
+            problems.append(_bad_selector(main, key, error, source))
+    if len(variants) > 1 and not run.match:
+        if run.binds_image:
+            message = f"`{key}` must run one variant of {main.written}, which has {len(variants)}; add a selector such as `:{variants[0].name}`"
+            problems.append(Problem("no-variant", main.span, f"{key} {main.written}", message))
+        else:
+            skipped.append(Skipped(source.path, f"`{key}` runs several of its variants at once"))
+        variants = []
+    blank = Job(
+        target.row.point, source.path, files=files, complete=False, problems=tuple(problems), skipped=tuple(skipped)
+    )
+    for point in points:
+        job = blank._replace(point=point, inputs=inputs_at(layout, target, point))
+        chosen = _choose(layout, target, job, variants) if run.match and variants else next(iter(variants), None)
+        if isinstance(chosen, Variant):
+            yield _with_variant(layout, target, job, chosen)
+        else:
+            yield job._replace(problems=(*job.problems, chosen)) if chosen else job
+
+
+def _bad_selector(reference: Reference, key: str, error: SelectorError, source: Source) -> Problem:
+    message = (
+        f"`{key}` selects `{reference.selector}` of {source.path}, {error}"
+        if reference.selector
+        else f"`{key}` runs {source.path}, {error}"
+    )
+    return Problem(
+        "no-variant", reference.span, f"{key} {reference.selector}", message, (Related(error.span, "the recipe"),)
+    )
+
+
+def _further(layout: Layout, reference: Reference, key: str) -> Iterator[Problem]:
+    source = layout.tree.find(locate(layout, reference) or "")
+    if source is None and not reference.external:
+        yield missing(layout, reference, key)
+    elif source and read_yaml(source).root:
+        try:
+            selected(source, reference.selector, ())
+        except SelectorError as error:
+            yield _bad_selector(reference, key, error, source)
+
+
+def _with_variant(layout: Layout, target: Target, job: Job, variant: Variant) -> Job:
+    assert target.run is not None and job.path is not None
+    launches = variant.memo(launches_of)
+    if target.run.binds_image:
+        launches = tuple(launch._replace(image=None) for launch in launches)
+    files, setup = job.files, variant.node.get("setup_script")
+    if setup and setup.text:
+        candidates = (posixpath.join(layout.root + folder, setup.text) for folder in target.run.setup)
+        files |= set(filter(None, map(layout.tree.resolve, candidates)))
+    launches = tuple(bound(layout, launch, job.point, job.path) for launch in launches)
+    skipped = job.skipped if launches else (*job.skipped, Skipped(job.path, "it starts no known engine"))
+    return job._replace(launches=launches, recipe=variant.node, files=files, complete=True, skipped=skipped)
+
+
+def _unequal(variant: Variant, wanted: Mapping[str, str], point: Point, inputs: Mapping[str, Word]) -> list[str]:
+    found = []
+    for name, template in wanted.items():
+        written, value = variant.node.value("benchmark", "env", name), render(template, point.fields, inputs)
+        if written is not None and text_of(written) != value:
+            found.append(f"{name} {text_of(written)}")
+    return found
+
+
+def _choose(layout: Layout, target: Target, job: Job, variants: Sequence[Variant]) -> Variant | Problem:
+    run, main, point = target.run, target.main, job.point
+    assert run is not None and main is not None
+    faults = {variant: _unequal(variant, run.match, point, job.inputs) for variant in variants}
+    if len(variants) > 1:  # with one, a difference reads better as a mismatch
+        for variant in variants:
+            launches = variant.memo(launches_of)
+            faults[variant] += (
+                one.found for one in disagreements(layout.profile.points, point, launches, variant.node)
+            )
+    fitting = [variant for variant in variants if not faults[variant]]
+    preferred = [variant for variant in fitting if not _unequal(variant, run.prefer, point, job.inputs)] or fitting
+    if len(preferred) == 1:
+        return preferred[0]
+    key, number = point.config.key, point.fields[CONCURRENCY]
+    where, subject = f"`{key}` at concurrency {number}", f"{key} {main.written} {number}"
+    span = point.nodes[CONCURRENCY].span
+    if fitting:
+        names = ", ".join(f"`{variant.name}`" for variant in preferred)
+        sure = len({tuple(_unequal(variant, run.prefer, point, job.inputs)) for variant in preferred}) == 1
+        message = f"{len(preferred)} variants of {job.path} serve {where}, and exactly one must: {names}"
+        return Problem(
+            "no-variant", span, subject, message, tuple(Related(one.span, one.name) for one in preferred), sure
+        )
+    nearest = min(variants, key=lambda variant: len(faults[variant]))
+    message = (
+        f"no variant of {job.path} serves {where}; the nearest, `{nearest.name}`, has {' and '.join(faults[nearest])}"
+    )
+    return Problem("no-variant", span, subject, message, (Related(nearest.span, "the nearest variant"),))

@@ -1,0 +1,84 @@
+"""Which script or recipe a row runs."""
+
+from __future__ import annotations
+
+import posixpath
+from collections.abc import Mapping
+from fnmatch import fnmatchcase
+from typing import Any, NamedTuple
+
+from checker.facts import Word
+from checker.layout.inputs import first_name, render, text_of
+from checker.layout.points import Row, lookup, node_at
+from checker.layout.profile import Profile, Run
+from checker.source import Span
+
+
+class Reference(NamedTuple):
+    """The files that a template may mean, in order."""
+
+    paths: tuple[str, ...]
+    selector: str
+    span: Span
+    written: str
+    external: bool
+
+
+class Target(NamedTuple):
+    """A row with all that can be told about it without looking at other files."""
+
+    row: Row
+    given: dict[str, Word]
+    variables: dict[str, Word]
+    machine: Mapping[str, Any]
+    run: Run | None
+    main: Reference | None
+    also: tuple[Reference, ...]
+    beneath: tuple[str, ...]
+    brings: tuple[str, ...]
+
+
+def _fits(run: Run, fields: Mapping[str, Any], variables: Mapping[str, Word]) -> bool:
+    for name, wanted in run.when.items():
+        text = variables[name].text if name in variables else text_of(lookup(fields, name))
+        patterns = map(text_of, wanted if isinstance(wanted, tuple) else (wanted,))
+        if not any(fnmatchcase(text, pattern) if text else not pattern for pattern in patterns):
+            return False
+    return True
+
+
+def target_of(
+    row: Row,
+    given: dict[str, Word],
+    variables: dict[str, Word],
+    machine: Mapping[str, Any],
+    profile: Profile,
+    root: str,
+) -> Target:
+    point = row.point
+    run = next((run for run in profile.runs.values() if _fits(run, point.fields, variables)), None)
+    if run is None:
+        return Target(row, given, variables, machine, None, None, (), (), ())
+
+    def paths(templates: tuple[str, ...]) -> tuple[str, ...]:
+        return tuple(root + text for template in templates if (text := render(template, point.fields, variables)))
+
+    def reference(templates: tuple[str, ...]) -> Reference | None:
+        name = first_name("{" + templates[0].rpartition("{")[2]) if run.recipe else ""
+        place = variables.get(name) or node_at(point, name)
+        if run.recipe and name and not (place and place.text):
+            return None
+        texts = [render(template, point.fields, variables).partition(":") for template in templates]
+        written, _, selector = texts[0]
+        moved = [
+            folder + text.removeprefix(start)
+            for text, _, _ in texts
+            for start, folder in run.folders.items()
+            if text.startswith(start)
+        ]
+        found = dict.fromkeys(posixpath.normpath(root + path) for path in moved or [text[0] for text in texts])
+        return Reference(tuple(found), selector, (place or point.row).span, written, written.startswith(run.external))
+
+    main = reference(run.script or run.recipe) if run.script or run.recipe else None
+    also = tuple(filter(None, (reference((template,)) for template in run.also)))
+    return Target(row, given, variables, machine, run, main, also, paths(run.beneath), paths(run.brings))

@@ -1,0 +1,75 @@
+"""The command lines that srtctl builds from a recipe, less the hosts, ports and ranks that it adds itself."""
+
+from __future__ import annotations
+
+import re
+
+from checker.facts import Argument, Launch, Setting, Word
+from checker.readers.engine_config import NESTED_ENGINES, flattened, words_of
+from checker.readers.yaml import Node
+from checker.recipes.format import Role, roles_of
+from checker.recipes.variants import Variant
+
+_OWN_SERVERS = {"sglang": "sglang.launch_server", "vllm": "vllm serve", "trtllm": "trtllm-serve"}
+_KEEP_SPELLING = frozenset({"atom"})
+_TAKEN_BY_SRTCTL = {"vllm": {"connector"}}
+_IMAGE = re.compile(r"[\w.:-]+[/#][\w./#-]+[:@][\w.:@-]+").fullmatch
+
+
+def settings_of(mapping: Node | None) -> dict[str, Setting]:
+    """A plain scalar reaches the process as Python prints it, so `true` becomes `True`."""
+    found = {}
+    for name, node in mapping.entries.items() if mapping else ():
+        if mapping and node.text is not None and node.data is not None:
+            text = str(node.data)
+            word = node.word._replace(text=text, literal=text == node.text)
+            if re.search(r"\{[a-z_]+\}|^@|\$[{\w]", text):  # filled in at run time
+                word = word._replace(known=False, literal=False)
+            found[name] = Setting(name, word, mapping.keys[name].word.span)
+    return found
+
+
+def image_of(node: Node | None) -> Word | None:
+    """Anything else is an alias that the cluster resolves."""
+    return node.word if node and _IMAGE(node.text or "") else None
+
+
+def launches_of(variant: Variant) -> tuple[Launch, ...]:
+    return tuple(_launch(variant.node, role, variant.span.path) for role in roles_of(variant.node))
+
+
+def _entry(recipe: Node, engine: str) -> str:
+    frontend = recipe.value("frontend", "type") or "dynamo"
+    return f"dynamo.{engine}" if frontend == "dynamo" and engine in _OWN_SERVERS else _OWN_SERVERS.get(engine, engine)
+
+
+def _launch(recipe: Node, role: Role, path: str) -> Launch:
+    section, arguments = role.arguments, []
+    argv = list(flattened(section)) if section and role.engine in NESTED_ENGINES else []
+    for name, node in sorted(section.entries.items()) if section and role.engine not in NESTED_ENGINES else ():
+        if section and name not in _TAKEN_BY_SRTCTL.get(role.engine, ()):
+            flag = name if role.engine in _KEEP_SPELLING else name.replace("_", "-")
+            arguments.append(Argument(f"--{flag}", section.keys[name], node))
+            argv += (_filled_later(word) for word in words_of(arguments[-1]))
+    model = recipe.value("identity", "model", "repo") or recipe.value("model", "path")
+    nodes = [recipe.value("resources", "agg_nodes"), recipe.value("roles", "agg", "nodes")]
+    return Launch(
+        role.engine,
+        _entry(recipe, role.engine),
+        tuple(argv),
+        settings_of(role.env) | settings_of(recipe.get("environment")),
+        role.place.span,
+        path,
+        image_of(role.container)
+        or image_of(recipe.get("model", "container"))
+        or image_of(recipe.get("identity", "container", "image")),
+        role.name,
+        arguments=tuple(arguments),
+        model=model.removeprefix("hf:") if isinstance(model, str) else None,
+        hardware=hardware if isinstance(hardware := recipe.value("resources", "gpu_type"), str) else None,
+        multinode=role.name != "agg" or any(type(count) is int and count > 1 for count in nodes),
+    )
+
+
+def _filled_later(word: Word) -> Word:
+    return word._replace(known=False) if word.text.startswith("@") else word
