@@ -14,6 +14,7 @@ from checker.globs import matcher
 from checker.layout.detect import detect
 from checker.policy import FOLDER, YAML, Policy
 from checker.readers.files import is_readable, read_file
+from checker.readers.scalars import ambiguous_scalars
 from checker.readers.yaml import Node, read_yaml
 from checker.repo.tree import MemoryTree, Tree
 from checker.source import Memo, Source, Span
@@ -207,7 +208,8 @@ def _read(side: Snapshot, source: Source) -> FileFacts:
     standalone = not (side.layout and side.layout.runs(path))
     parsed = read_yaml(source) if path.endswith(YAML) else None
     if parsed and side.role(path):
-        return FileFacts(path, documents=parsed.documents, problems=parsed.problems, broken=parsed.broken)
+        problems = (*parsed.problems, *ambiguous_scalars(source, parsed.root if side.role(path) == "master" else None))
+        return FileFacts(path, documents=parsed.documents, problems=problems, broken=parsed.broken)
     if parsed and parsed.root and is_recipe(parsed.root):
         facts = recipe_facts(source, side.tree, standalone)
     else:

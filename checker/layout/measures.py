@@ -18,6 +18,7 @@ class Method(model.Model):
     flags: tuple[str, ...]
     times: tuple[str, ...] = ()
     default: int | None = None
+    unless: tuple[str, ...] = ()
     is_: Literal["given", "above-one"] | None = None
 
 
@@ -32,6 +33,7 @@ class Measure(NamedTuple):
     span: Span
     shown: str  # the arguments that decide it
     given: bool  # it is written, and not a default
+    factor: int | None = None  # the value before `times`
 
 
 class Given(NamedTuple):
@@ -76,7 +78,8 @@ def _measure(method: Method, given: Mapping[str, Given], span: Span) -> Measure 
     written = [one for one in used if one]
     if not written:
         value = False if method.is_ else method.default
-        return None if value is None else Measure(value, span, f"no `{method.flags[0]}`", False)
+        chosen = any(flag.replace("_", "-") in given for flag in method.unless)
+        return None if value is None or chosen else Measure(value, span, f"no `{method.flags[0]}`", False)
     first = written[0]
     if method.is_ == "given":
         off = first.value is not None and first.value.text.lower() in ("false", "null", "none")
@@ -88,4 +91,5 @@ def _measure(method: Method, given: Mapping[str, Given], span: Span) -> Measure 
             return None
         product *= int(word.text)
     shown = " and ".join(f"`{flag.text.partition('=')[0]} {word.text}`" for flag, word in written if word)
-    return Measure(product > 1 if method.is_ else product, (first.value or first.flag).span, shown, True)
+    factor = int(used[0].value.text) if used[0] and used[0].value else 1
+    return Measure(product > 1 if method.is_ else product, (first.value or first.flag).span, shown, True, factor)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from checker.facts import Command, FileFacts, Launch, Problem, Setting, Word
+from checker.readers.scalars import ambiguous_scalars
 from checker.readers.yaml import Map, Node, read_yaml
 from checker.recipes.format import BASE
 from checker.recipes.launches import image_of, launches_of, settings_of
@@ -59,7 +60,7 @@ def recipe_facts(source: Source, tree: Tree, standalone: bool) -> FileFacts:
                 facts = read_script(script.embedded(source), tree, False)
                 commands += facts.commands
                 settings += facts.settings
-    problems = [*parsed.problems, *_zip_problems(parsed.root)]
+    problems = [*parsed.problems, *_zip_problems(parsed.root), *ambiguous_scalars(source, parsed.root)]
     launches = _launches(source) if standalone else ()
     return FileFacts(
         source.path,

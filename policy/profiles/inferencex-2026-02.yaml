@@ -32,7 +32,9 @@ points:
     dcp: dcp-size
     dp-attn: dp-attn
     speculates: spec-decoding
+    pcp: pcp-size
     workers: num-worker
+    router: router
 
 runners:
   labels: [labels, .]

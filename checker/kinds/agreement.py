@@ -1,0 +1,49 @@
+"""Compares what a config claims with what its points launch."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Literal
+
+from checker.findings import Hit
+from checker.model import Model
+
+if TYPE_CHECKING:
+    from checker.rules import Rule
+    from checker.snapshot import Snapshot
+
+Measure = Literal[
+    "tp", "ep", "expert-parallel", "pp", "dcp", "dp-attn", "speculates", "workers", "concurrency", "isl", "osl", "model", "router"
+]  # fmt: skip
+
+
+@dataclass(frozen=True)
+class Params(Model):
+    """Compares a config with its launches. The profile's `claims` say which field states each measure."""
+
+    measures: tuple[Measure, ...] = ()
+    """Report where these differ, with `{config}`, `{claimed}`, `{path}` and `{found}`."""
+    mild: tuple[Measure, ...] = ()
+    """Those of `measures` for which a difference is at most a warning."""
+    inputs: dict[Measure, str] = field(default_factory=dict)
+    """Report a script that does not act on the variable that carries a measure. Adds `{how}`."""
+    clients: tuple[str, ...] = ()
+    """Report these benchmark commands where the server speculates and they have none of `flags`, with `{how}`."""
+    flags: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        if bool(self.clients) != bool(self.flags):
+            raise ValueError("`clients` and `flags` go together")
+
+
+def check(rule: Rule, params: Params, side: Snapshot) -> Iterator[Hit]:
+    if side.jobs:
+        from checker.layout import agreement
+
+        if params.measures:
+            yield from agreement.mismatches(side, params.measures, params.mild)
+        if params.inputs:
+            yield from agreement.unused_inputs(side, {str(name): one for name, one in params.inputs.items()})
+        if params.clients:
+            yield from agreement.untemplated(side, params.clients, params.flags)

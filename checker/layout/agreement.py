@@ -1,0 +1,119 @@
+"""The checks behind the `agreement` kind."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+
+from checker.facts import Job, Related, Word
+from checker.findings import Hit
+from checker.layout.claims import SPECULATES, Disagreement, claim_of, disagreements
+from checker.layout.measures import measures
+from checker.layout.profile import Points
+from checker.layout.recipe_claims import recipe_disagreements
+from checker.shell.parser import parse
+from checker.snapshot import Snapshot
+
+_MODEL_FLAGS = ("--model-path", "--model", "--served-model-name")
+_CHECKPOINT = re.compile(r"[A-Za-z0-9][\w.-]*/[\w.-]+").fullmatch
+
+
+def _disagreements(side: Snapshot) -> list[tuple[Job, Disagreement]]:
+    if side.layout is None:
+        return []
+    names, found = side.layout.profile.points, []
+    for job in side.jobs:
+        # With several servers in one role, the row describes none of them alone.
+        if len({launch.role for launch in job.launches}) == len(job.launches):
+            own = (*disagreements(names, job.point, job.launches, job.recipe), *_model(names, job))
+            found += [(job, one) for one in (*own, *recipe_disagreements(names, job))]
+    return found
+
+
+def _speculates(job: Job) -> bool:
+    return any((measure := measures(launch).get(SPECULATES)) and measure.value for launch in job.launches)
+
+
+def _model(names: Points, job: Job) -> Iterator[Disagreement]:
+    """Only another checkpoint of the hub counts. A path or an alias may be the same weights."""
+    claimed = job.point.fields.get(names.model)
+    served: list[Word] = []
+    for launch in job.launches:
+        served += launch.argv[:1] if launch.entry.endswith("serve") else ()
+        for word, following in zip(launch.argv, [*launch.argv[1:], None], strict=False):
+            if word.text.startswith(_MODEL_FLAGS):
+                flag, equals, value = word.text.partition("=")
+                served += filter(None, [word._replace(text=value) if equals else following] * (flag in _MODEL_FLAGS))
+    if job.recipe and (repository := job.recipe.get("identity", "model", "repo")):
+        served.append(repository.word)
+    checkpoints = [word for word in served if word.certain and _CHECKPOINT(word.text)]
+    if (
+        isinstance(claimed, str)
+        and _CHECKPOINT(claimed)
+        and all(word.text.lower() != claimed.lower() for word in checkpoints)
+    ):
+        for word in checkpoints[:1]:
+            yield Disagreement("model", *claim_of(job.point, "", names.model), f"`{word.text}`", word.span, sure=False)
+
+
+def _is_unread(side: Snapshot, job: Job, variable: str) -> bool:
+    source = side.tree.find(job.path or "")
+    return (
+        job.recipe is None
+        and job.complete
+        and source is not None
+        and variable not in job.reads | parse(source).expanded
+    )
+
+
+def mismatches(side: Snapshot, wanted: Sequence[str], mild: Sequence[str]) -> Iterator[Hit]:
+    speculating = {
+        job.point.config.key for job, one in side.memo(_disagreements) if one.measure == SPECULATES and not one.given
+    }
+    speculating = {key for key in speculating if any(map(_speculates, side.jobs_of(key)))}
+    for job, one in side.memo(_disagreements):
+        key = job.point.config.key
+        if one.measure not in wanted or (job.recipe is None and not one.given and one.measure != SPECULATES):
+            continue  # a script that leaves a size to the engine is for `inputs` to judge
+        if one.measure == SPECULATES and not one.given and key in speculating:
+            continue  # some points of a speculating config are better off without it
+        sure = one.sure and one.measure not in mild and all(not launch.assumed for launch in job.launches)
+        values = {"config": key, "claimed": one.claimed, "found": one.found, "path": job.path}
+        related = (Related(one.place, f"{job.path.rpartition('/')[2] if job.path else ''} has {one.found}"),)
+        yield Hit(one.claim, f"{key} {one.claimed} {one.found}", values, related, job, None if sure else "warning")
+
+
+def unused_inputs(side: Snapshot, inputs: Mapping[str, str]) -> Iterator[Hit]:
+    for job, one in side.memo(_disagreements):
+        variable = inputs.get(one.measure)
+        if variable and job.recipe is None and not one.given:
+            key, unread = job.point.config.key, _is_unread(side, job, variable)
+            how = f"never reads `{variable}`" if unread else f"does not pass `{variable}` on"
+            values = {"config": key, "claimed": one.claimed, "path": job.path, "how": how, "found": one.found}
+            yield Hit(one.claim, f"{key} {one.claimed}", values, (Related(one.place, "the launch"),), job)
+
+
+def untemplated(side: Snapshot, clients: Sequence[str], flags: Sequence[str]) -> Iterator[Hit]:
+    calls = defaultdict(list)
+    for job in filter(_speculates, side.jobs):
+        switch = job.recipe and (
+            job.recipe.get("benchmark", "use_chat_template") or job.recipe.get("benchmark", "env", "USE_CHAT_TEMPLATE")
+        )
+        if switch and (switch.text or "").lower() == "false" and not job.recipe.get("benchmark", "custom_tokenizer"):  # type: ignore[union-attr]
+            yield Hit(switch.span, "template", {"how": "the recipe switches the chat template off"}, about=job)
+        for command in job.commands:
+            if command.span.path == job.path and any(
+                word.text.rpartition("/")[2] in clients for word in command.words[:2]
+            ):
+                calls[command.span].append((job, command))
+    for span, found in calls.items():
+        for job, command in found:
+            if not any(text in flags for word in command.words for text in (word.text, *word.choices)):
+                pairs = zip(command.words, command.words[1:], strict=False)
+                hidden = any(word.text.startswith("<?") and not before.text.startswith("--") for before, word in pairs)
+                how = f"`{command.program}` has no `{flags[0]}`"
+                place = span._replace(end=span.start + len(command.words[0].text))
+                yield Hit(
+                    place, "template", {"how": how}, about=job, cap="warning" if hidden or command.assumed else None
+                )

@@ -1,0 +1,85 @@
+"""What a row and its srt-slurm recipe both state: workers, concurrencies, lengths, the model and the router."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from checker.facts import Job, Point
+from checker.layout.claims import Disagreement, block_of, blocks_of, claim_of
+from checker.layout.points import CONCURRENCY, lookup, node_at
+from checker.layout.profile import Points
+from checker.readers.yaml import Node
+from checker.recipes.format import workers
+
+_DYNAMO_PINS = (("dynamo", "version"), ("dynamo", "wheel"), ("dynamo", "hash"), ("identity", "frameworks", "dynamo"))
+_DYNAMO_PINS += tuple(("dynamo", "source", key) for key in ("pypi", "wheel", "rev", "sha"))  # type: ignore[assignment]
+
+
+def recipe_disagreements(names: Points, job: Job) -> Iterator[Disagreement]:
+    if job.recipe is not None:
+        yield from _workers(names, job, job.recipe)
+        yield from _concurrency(job.point, job.recipe)
+        yield from _lengths(job.point, job.recipe)
+        yield from _router(names, job.point, job.recipe)
+
+
+def _workers(names: Points, job: Job, recipe: Node) -> Iterator[Disagreement]:
+    point, field = job.point, names.claims.get("workers", "")
+    started = {block_of(names, point, launch.role): launch for launch in job.launches}
+    blocks = blocks_of(names, point).values()
+    if (
+        len(blocks) > 1
+        and [launch.role for launch in job.launches] == ["agg"]
+        and not lookup(point.fields, f"{next(iter(started))}.{field}")
+    ):
+        return  # the row counts its aggregated workers under the other block
+    for block in blocks if started else ():
+        claimed, launch = point.fields[block].get(field), started.get(block)
+        count = workers(recipe, launch.role) if launch else None
+        if launch is None and claimed:
+            first = job.launches[0]
+            found = f"no {names.roles[block]} worker, only {' and '.join(one.role for one in job.launches)} ones"
+            yield Disagreement("workers", *claim_of(point, block, field), found, first.span)
+        elif launch and count and type(count.data) is type(claimed) is int and count.data != claimed:
+            yield Disagreement(
+                "workers", *claim_of(point, block, field), f"{count.data} {launch.role} workers", count.span
+            )
+
+
+def _concurrency(point: Point, recipe: Node) -> Iterator[Disagreement]:
+    """A row may list fewer concurrencies than its recipe runs."""
+    node = recipe.get("benchmark", "concurrencies")
+    if node is None or recipe.value("benchmark", "type") not in ("sa-bench", None):
+        return
+    texts = [item.text or "" for item in node.items] or re.split(r"[x, ]+", node.text or "")
+    number = point.fields[CONCURRENCY]
+    if all(text.isdecimal() for text in texts) and str(number) not in texts:
+        claim = point.nodes[CONCURRENCY].span
+        yield Disagreement("concurrency", f"concurrency {number}", claim, f"only {', '.join(texts)}", node.span)
+
+
+def _lengths(point: Point, recipe: Node) -> Iterator[Disagreement]:
+    for name in ("isl", "osl"):
+        node, claimed = recipe.get("benchmark", name), point.fields.get(name)
+        if node and type(node.data) is type(claimed) is int and node.data != claimed:
+            yield Disagreement(name, *claim_of(point, "", name), f"`{name}: {node.data}`", node.span)
+
+
+def _same_version(one: str, other: str) -> bool:
+    one, other = (text.lower().removeprefix("v") for text in (one, other))
+    hashes = all(re.fullmatch(r"[0-9a-f]{7,40}", text) for text in (one, other))
+    return one == other or (hashes and (one.startswith(other) or other.startswith(one)))
+
+
+def _router(names: Points, point: Point, recipe: Node) -> Iterator[Disagreement]:
+    field = names.claims.get("router", "")
+    claim = node_at(point, f"{field}.version")
+    if not (claim and claim.text and "dynamo" in str(lookup(point.fields, f"{field}.name"))):
+        return
+    pins = [node for keys in _DYNAMO_PINS if (node := recipe.get(*keys)) and node.text and node.data is not None]
+    if any(_same_version(claim.text, pin.text or "") for pin in pins) or recipe.value("dynamo", "install") is False:
+        return
+    # A commit and a release cannot be compared.
+    for pin in [pin for pin in pins if ("." in claim.text) == ("." in (pin.text or ""))][:1]:
+        yield Disagreement("router", f"`{field}.version: {claim.text}`", claim.span, f"Dynamo {pin.text}", pin.span)

@@ -1,0 +1,32 @@
+"""Unquoted values that YAML 1.1 reads as something other than what was written."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from checker.facts import Problem
+from checker.readers.yaml import Node
+from checker.source import Source
+
+_WORD = re.compile(r"(?i)on|off|yes|no").fullmatch
+_OTHER_NUMBER = re.compile(r"[-+]?0[0-7]*[1-7][0-7]+|[0-9]+(:[0-5]?[0-9])+").fullmatch
+_LOST_ZERO = re.compile(r"[0-9]+\.[0-9]+0").fullmatch
+_SUSPECT = re.compile(r"[:,\[-] *(?:(?i:on|off|yes|no)|[-+]?0\d\d+|\d+:[\d:]+|\d+\.\d+0) *(?:[],}#\r\n]|$)").search
+_TEXTUAL = re.compile(r"(?i)version|wheel|tag|hash|rev(ision)?$|arch").search
+
+
+def ambiguous_scalars(source: Source, root: Node | None) -> Iterator[Problem]:
+    for mapping in root.walk() if root and _SUSPECT(source.text) else ():
+        for name, value in mapping.entries.items():
+            for node in value.items or (value,):
+                text = node.text
+                if text and not node.style and _is_misread(name, text) and not isinstance(node.data, str):
+                    message = f'`{name}: {text}` is read as {node.data}; write "{text}" if the text is meant'
+                    yield Problem("ambiguous-scalar", node.span, f"{name} {text}", message)
+
+
+def _is_misread(name: str, text: str) -> bool:
+    if text[0].isalpha():  # a variable gets `False`, where a switch gets what was meant
+        return len(text) < 4 and name.isupper() and bool(_WORD(text))
+    return bool(_OTHER_NUMBER(text) or (_LOST_ZERO(text) and _TEXTUAL(name)))
