@@ -14,8 +14,8 @@ from checker.snapshot import Scope, Snapshot
 def reach(base: Snapshot, head: Snapshot, diff: Diff, everything: bool = False) -> tuple[Scope, Scope]:
     touched = diff.changed | diff.removed
     sides = (base, head)
-    profiles = {(side.layout.profile, side.root) if side.layout else None for side in sides}
-    if everything or len(profiles) > 1 or any(path.startswith(f"{FOLDER}profiles/") for path in touched):
+    profiles = [(side.layout.profile, side.root) if side.layout else None for side in sides]
+    if everything or profiles[0] != profiles[1] or any(path.startswith(f"{FOLDER}profiles/") for path in touched):
         return _everything(base), _everything(head)
     paths = _with_users(head, touched)
     keys: set[str] = set()
