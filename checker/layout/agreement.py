@@ -76,7 +76,7 @@ def mismatches(side: Snapshot, wanted: Sequence[str], mild: Sequence[str]) -> It
         key = job.point.config.key
         if one.measure not in wanted or (job.recipe is None and not one.given and one.measure != SPECULATES):
             continue  # a script that leaves a size to the engine is for `inputs` to judge
-        if one.measure == SPECULATES and not one.given and key in speculating:
+        if one.measure == SPECULATES and not one.given and job.recipe is None and key in speculating:
             continue  # some points of a speculating config are better off without it
         sure = one.sure and one.measure not in mild and all(not launch.assumed for launch in job.launches)
         values = {"config": key, "claimed": one.claimed, "found": one.found, "path": job.path}

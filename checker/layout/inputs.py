@@ -68,7 +68,7 @@ class Inputs:
             if not only or only in _parts(template):
                 text, node = render(template, fields, {}), node_at(point, first_name(template))
                 found[variable] = Word(
-                    text, (node or point.row).word.span, literal=node is not None and node.text == text
+                    text, node.word.span if node else point.config.span, literal=node is not None and node.text == text
                 )
         return found
 
@@ -86,7 +86,7 @@ class Inputs:
         key = tuple(given[name].text if name in given else None for name in self._read)
         if key not in self._derived:
             self._derived[key] = self._derive({name: given[name] for name in self._read if name in given})
-        span, variables = point.row.span, given.copy()
+        span, variables = point.config.span, given.copy()
         for name, text in self._derived[key].items():
             variables[name] = Word(f"<?{name}>", span, False) if text is None else Word(text, span, literal=False)
         return variables

@@ -16,6 +16,7 @@ from checker.wording import did_you_mean
 
 if TYPE_CHECKING:
     from checker.layout.layout import Layout
+    from checker.shell.replay import Step
 
 
 def jobs_of(layout: Layout, key: str) -> tuple[Job, ...]:
@@ -90,8 +91,12 @@ def _brought(layout: Layout, starts: tuple[str, ...]) -> frozenset[str]:
     )
 
 
+def _steps(layout: Layout, path: str) -> dict[int, Step]:
+    return {}
+
+
 def _script_job(layout: Layout, target: Target, point: Point, source: Source) -> Job:
-    from checker.readers.launchers import needles
+    from checker.readers.launchers import is_launch, needles
     from checker.readers.script import launches_in
     from checker.shell.evaluate import evaluate
     from checker.shell.machine import Context
@@ -102,9 +107,9 @@ def _script_job(layout: Layout, target: Target, point: Point, source: Source) ->
     if parse(source).broken:
         return job
     try:
-        trace = evaluate(
-            source, Context(layout.tree, inputs, partial(_is_from_host, layout.profile.host), layout.root, needles())
-        )
+        host = partial(_is_from_host, layout.profile.host)
+        context = Context(layout.tree, inputs, host, layout.root, needles(), is_launch)
+        trace = evaluate(source, context, steps=layout.memo(_steps, path))
     except LimitError as error:
         return job._replace(problems=(Problem("limit", Span(path), "file", str(error)),))
     launches = tuple(bound(layout, launch, point, path) for launch in launches_in(trace, source, layout.tree))

@@ -82,7 +82,8 @@ def _measure(method: Method, given: Mapping[str, Given], span: Span) -> Measure 
         return None if value is None or chosen else Measure(value, span, f"no `{method.flags[0]}`", False)
     first = written[0]
     if method.is_ == "given":
-        off = first.value is not None and first.value.text.lower() in ("false", "null", "none")
+        whole = "." not in first.flag.text.partition("=")[0]
+        off = whole and first.value is not None and first.value.text.lower() in ("false", "null", "none")
         shown = f"`{first.flag.text.partition('=')[0].partition('.')[0]}`" + " off" * off
         return Measure(not off, first.flag.span, shown, True) if first.flag.certain else None
     product = 1

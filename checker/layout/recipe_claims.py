@@ -5,8 +5,9 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from checker.facts import Job, Point
+from checker.facts import Job, Launch, Point
 from checker.layout.claims import Disagreement, block_of, blocks_of, claim_of
+from checker.layout.measures import measures
 from checker.layout.points import CONCURRENCY, lookup, node_at
 from checker.layout.profile import Points
 from checker.readers.yaml import Node
@@ -41,10 +42,18 @@ def _workers(names: Points, job: Job, recipe: Node) -> Iterator[Disagreement]:
             first = job.launches[0]
             found = f"no {names.roles[block]} worker, only {' and '.join(one.role for one in job.launches)} ones"
             yield Disagreement("workers", *claim_of(point, block, field), found, first.span)
-        elif launch and count and type(count.data) is type(claimed) is int and count.data != claimed:
+        elif (
+            launch and count and type(count.data) is type(claimed) is int and claimed not in _counts(launch, count.data)
+        ):
             yield Disagreement(
                 "workers", *claim_of(point, block, field), f"{count.data} {launch.role} workers", count.span
             )
+
+
+def _counts(launch: Launch, workers: int) -> tuple[int, ...]:
+    """A row may count each data-parallel rank as a worker."""
+    size = measures(launch).get("tp")
+    return (workers, workers * size.value // size.factor) if size and size.factor else (workers,)
 
 
 def _concurrency(point: Point, recipe: Node) -> Iterator[Disagreement]:

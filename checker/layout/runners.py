@@ -26,7 +26,7 @@ class Machines:
         return (
             not self.labels
             or runner in self.labels
-            or any(name == runner or name.startswith(f"{runner}_") for name in names)
+            or any(name == runner or name.startswith((f"{runner}_", f"{runner}-")) for name in names)
         )
 
     def record(self, runner: str) -> Mapping[str, Any]:

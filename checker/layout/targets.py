@@ -77,7 +77,13 @@ def target_of(
             if text.startswith(start)
         ]
         found = dict.fromkeys(posixpath.normpath(root + path) for path in moved or [text[0] for text in texts])
-        return Reference(tuple(found), selector, (place or point.row).span, written, written.startswith(run.external))
+        return Reference(
+            tuple(found),
+            selector,
+            place.span if place else point.config.span,
+            written,
+            written.startswith(run.external),
+        )
 
     main = reference(run.script or run.recipe) if run.script or run.recipe else None
     also = tuple(filter(None, (reference((template,)) for template in run.also)))

@@ -66,6 +66,10 @@ def entry_of(words: Sequence[Word], image: Word | None = None) -> tuple[str, int
     return None
 
 
+def is_launch(command: Command) -> bool:
+    return entry_of(command.words) is not None
+
+
 def launch_of(
     command: Command, path: str, tree: Tree, written: Mapping[str, Word] = EMPTY, image: Word | None = None
 ) -> Launch | None:

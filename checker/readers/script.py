@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator, Mapping
 
 from checker.facts import Command, FileFacts, Launch, Setting, Word
-from checker.readers.launchers import launch_of, needles
+from checker.readers.launchers import is_launch, launch_of, needles
 from checker.repo.tree import Tree
 from checker.shell.evaluate import evaluate
 from checker.shell.machine import Context, Trace
@@ -52,7 +52,9 @@ def read_script(
     found = list(launches_in(survey, text, tree, image)) if standalone and not script.broken else []
     sourced = filter(None, map(tree.find, survey.files if standalone and not script.broken else ()))
     if found or any(needle in source.text for source in sourced for needle in needles()):
-        launches = list(launches_in(evaluate(text, Context(tree, needles=needles()), env), text, tree, image))
+        launches = list(
+            launches_in(evaluate(text, Context(tree, needles=needles(), is_launch=is_launch), env), text, tree, image)
+        )
         reached = {launch.span for launch in launches}
         # The others are on branches that some argument or variable selects.
         launches += (one for one in found if one.span not in reached)

@@ -44,6 +44,7 @@ class Builtins(Control):
     def assigned(self, node: Assignment) -> Word | Array:
         """What a name holds after an assignment to it."""
         variable = self.state.get(node.name, UNSET)
+        self.touched.add(node.name)
         if isinstance(node.value, list):
             return self._array(node, node.value, variable.value)
         value = self.text(node.value)
@@ -105,6 +106,7 @@ class Builtins(Control):
     def _declare(self, keyword: str, options: str, name: str, span: Span, assignment: Assignment | None) -> None:
         if any(letter in options for letter in "fFp"):
             return
+        self.touched.add(name)
         scalar = assignment is not None and not isinstance(assignment.value, list) and "i" not in options
         value = self.assigned(assignment) if assignment and scalar else None  # it may read the outer variable
         if self.locals and keyword not in ("export", "readonly") and "g" not in options and name not in self.locals[-1]:

@@ -6,6 +6,7 @@ import posixpath
 import re
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
+from itertools import groupby
 from typing import NamedTuple
 
 from checker.errors import LimitError
@@ -17,7 +18,7 @@ from checker.shell.machine import WORKSPACE, Exit
 from checker.shell.parser import parse
 from checker.shell.state import ARGUMENTS, FILE, UNSET, Array, Variable, items_of
 from checker.shell.summary import Summary, summarise
-from checker.shell.syntax import Block, Function
+from checker.shell.syntax import Block, Function, Node
 from checker.shell.texts import Spliced
 from checker.shell.values import ScriptPath, computed, pieces_of, unknown, variants
 from checker.source import Source, Span
@@ -26,7 +27,8 @@ from checker.source import Source, Span
 class Effects(NamedTuple):
     """Of a function and all that it calls."""
 
-    matters: bool
+    launches: bool  # it may start an engine, or run its arguments
+    prepares: bool  # it sets something that the script or a later launch may use
     assigns: Mapping[str, Variable]  # each as unknown
     reads: frozenset[str]
 
@@ -39,10 +41,18 @@ def _definitions(source: Source) -> dict[str, Function]:
     return {node.name: node for node in parse(source).body if type(node) is Function}
 
 
+def _parts(source: Source) -> list[Node | dict[str, Function]]:
+    """Its statements, with each run of definitions as one."""
+    parts: list[Node | dict[str, Function]] = []
+    for defining, nodes in groupby(parse(source).body, lambda node: type(node) is Function):
+        parts += [{node.name: node for node in nodes if type(node) is Function}] if defining else nodes
+    return parts
+
+
 class Calls(Builtins):
     path: str
     expanded: frozenset[str]  # the names that the script itself reads
-    functions: dict[str, Function]
+    functions: dict[str, Function]  # replaced on each change, never edited
     calling: list[str]
     entered: set[tuple[Span, tuple[str, ...]]]  # in a survey: functions with the arguments that they have had
 
@@ -114,12 +124,30 @@ class Calls(Builtins):
                 return False
         elif function.name in self.calling and self.undecided:
             pass
-        elif own or self.wanted or self.sink is not None or self._effects(function).matters:
+        elif own or self.wanted or self.sink is not None or self._matters(self._effects(function)):
             return False
         effects = self._effects(function)
         self.reads |= effects.reads
+        self.touched.update(effects.assigns)
+        if not self.survey:
+            self._note_inputs(effects)
         self.state.update({name: one for name, one in effects.assigns.items() if not (own and name in self.state)})
         return True
+
+    def _matters(self, effects: Effects) -> bool:
+        return effects.launches or (effects.prepares and not self.launched)
+
+    def _note_inputs(self, effects: Effects) -> None:
+        """The script's own variables that a function reads count as the environment of the call."""
+        own = {
+            name: Setting(name, value if isinstance(value, Word) else self.joined(items_of(value)), span)
+            for name in sorted(effects.reads & self.state.keys())
+            for value, span, exported, *_ in (self.state[name],)
+            if span and span.path == self.path and not exported and name.isidentifier()
+        }
+        if own:
+            call = self.trace.commands[-1]
+            self.trace.commands[-1] = call._replace(env={**call.env, **own})
 
     def _summary(self, function: Function) -> Summary:
         kept = self.context.tree.memo(_kept)
@@ -140,13 +168,16 @@ class Calls(Builtins):
                 reached.update({name: self._summary(self.functions[name]) for name in more})
             summaries = reached.values()
             assigns = {name for one in summaries for name in one.assigns}
-            matters = (
-                reached[function.name].forwards
-                or not assigns.isdisjoint(self.expanded)
-                or any(one.exports or any(needle in one.words for needle in self.context.needles) for one in summaries)
+            needles = self.context.needles
+            launches = reached[function.name].forwards or any(
+                word in one.words for one in summaries for word in needles
             )
+            prepares = not assigns.isdisjoint(self.expanded) or any(one.exports for one in summaries)
             unknowns = {name: Variable(unknown(name, function.span)) for name in assigns - {"IFS"}}
-            kept[key] = function, Effects(matters, unknowns, frozenset().union(*(one.reads for one in summaries)))
+            kept[key] = (
+                function,
+                Effects(launches, prepares, unknowns, frozenset().union(*(one.reads for one in summaries))),
+            )
         effects = kept[key][1]
         assert isinstance(effects, Effects)
         return effects
@@ -167,14 +198,23 @@ class Calls(Builtins):
             return
         self.trace.files.add(source.path)
         if self.survey:
-            self.functions.update(source.memo(_definitions))
+            self.functions = self.functions | source.memo(_definitions)
         elif source.path not in self.calling:
             saved = {name: self.state.get(name) for name in ("BASH_SOURCE", *([ARGUMENTS] if words[1:] else []))}
             stack = items_of(self.state.get("BASH_SOURCE", UNSET).value)
             self.state["BASH_SOURCE"] = Variable(Array((ScriptPath(*computed(source.path, span)), *stack)))
             if words[1:]:
                 self.state[ARGUMENTS] = Variable(Array(tuple(words[1:])))
-            self.framed(source.path, partial(self.run, parse(source).body), saved, local=False)
+            self.framed(source.path, partial(self._library, source), saved, local=False)
+
+    def _library(self, source: Source) -> None:
+        for part in source.memo(_parts):
+            if self.dead:
+                return
+            if isinstance(part, dict):
+                self.functions = self.functions | part
+            else:
+                self.execute(part)
 
     def _not_sourced(self, target: Word, span: Span, found: str | None) -> None:
         """Only a path that starts from the script's own is sure to mean a file of the repository."""
@@ -239,7 +279,7 @@ class Calls(Builtins):
             self.locals = []
             body()
 
-        known, was_open = self.functions.copy(), self.open
+        known, was_open = self.functions, self.open
         self.open = was_open or isolated
         self.apart(start)
         self.functions, self.open = known, was_open

@@ -79,7 +79,8 @@ class Control(Predicates):
 
     def apart(self, body: Step, capture: bool = False) -> Word:
         saved = self.state, self.sink, self.loops, self.returns, self.locals, self.undecided, self.escapes
-        self.enter(self.state.copy())
+        environment = self._environment
+        self.enter(self.state.copy(), environment)
         self.loops, self.returns, self.locals = [], [[]], [{}] if self.locals else []
         if capture:
             self.sink, self.state[OUTPUT] = OUTPUT, Variable(NOTHING)
@@ -87,10 +88,11 @@ class Control(Predicates):
         self.gather(self.returns[0])
         output, inner = self.output(), self.state
         state, self.sink, self.loops, self.returns, self.locals, self.undecided, self.escapes = saved
-        for key, variable in inner.items():  # files, and output that is not captured, outlive it
-            if key.startswith(FILE) or (key == OUTPUT and not capture):
-                state[key] = variable
-        self.enter(state)
+        if self.wrote:  # files outlive it
+            state.update({key: variable for key, variable in inner.items() if key[:5] == FILE})
+        if not capture and OUTPUT in inner:
+            state[OUTPUT] = inner[OUTPUT]
+        self.enter(state, environment)
         return output
 
     def test_command(self, node: Test | Logic) -> None:

@@ -9,7 +9,7 @@ from typing import Any, ClassVar
 
 from checker.errors import LimitError
 from checker.facts import Command, Redirect, Setting, Word
-from checker.shell import limits, syntax, utilities
+from checker.shell import limits, replay, syntax, utilities
 from checker.shell.calls import Calls
 from checker.shell.machine import WORKSPACE, Context, RequiredNamesError, Trace
 from checker.shell.parser import parse
@@ -60,7 +60,8 @@ class Evaluator(Calls):
         return self.trace
 
     def _define(self, node: Function) -> None:
-        self.functions[node.name] = node
+        self.functions = {**self.functions, node.name: node}
+        self.spend(len(self.functions) // 32)
         if self.survey:
             self.defined.append(node)
 
@@ -84,6 +85,7 @@ class Evaluator(Calls):
         """What is written to a log or a device is never read back."""
         if target.text.startswith("/dev/") or target.text.lower().rstrip(">").endswith("log"):
             return None
+        self.wrote = True
         if not append or FILE + target.text not in self.state:
             self.state[FILE + target.text] = Variable(unknown("file", target.span) if append else NOTHING)
         return FILE + target.text
@@ -174,7 +176,7 @@ class Evaluator(Calls):
         directory = here.value if here.span else None
         fields = (tuple(inner.words), span, env, wrappers, image, stdin, redirects, feeding, directory, maybe)
         command = new(Command, (*fields, bool(self.assumptions)))
-        for word in inner.words[1:] if any(key[:5] == FILE for key in self.state) else ():
+        for word in inner.words[1:] if self.wrote else ():
             path = word.text.partition("=")[2] if word.text.startswith("--") else word.text
             if isinstance(text := self.state.get(FILE + path, UNSET).value, Word):
                 self.trace.written.setdefault(len(commands), {})[path] = text
@@ -183,6 +185,8 @@ class Evaluator(Calls):
 
     def _program(self, command: Command, inner: Unwrapped) -> None:
         program, words = command.program, command.words
+        if self.context.is_launch and self.context.is_launch(command):
+            self.launched = True
         given = self.state.get(INPUT, UNSET).value
         stdin = given if isinstance(given, Word) else None
         outer, self.outer = self.outer, inner._replace(wrappers=command.wrappers, image=command.image)
@@ -263,8 +267,13 @@ class Evaluator(Calls):
     }
 
 
-def evaluate(text: Text, context: Context, env: Mapping[str, Setting] | None = None) -> Trace:
-    """Raises LimitError. `env` is what the file around an embedded script sets for it."""
+def evaluate(
+    text: Text, context: Context, env: Mapping[str, Setting] | None = None, steps: dict[int, replay.Step] | None = None
+) -> Trace:
+    """Raises LimitError. `env` is what the file around an embedded script sets for it.
+
+    Runs of one script that differ only in their inputs save work by sharing `steps`, which starts empty.
+    """
     given: set[str] = set()
     for attempt in range(limits.RESTARTS, -1, -1):
         evaluator = Evaluator(context, text, frozenset(given))
@@ -272,7 +281,10 @@ def evaluate(text: Text, context: Context, env: Mapping[str, Setting] | None = N
         for name, setting in (env or {}).items():
             evaluator.state[name] = Variable(setting.value, setting.span, True, setting)
         try:
-            evaluator.run(parse(text).body)
+            if steps is not None and not given:
+                replay.run(evaluator, parse(text).body, steps)
+            else:
+                evaluator.run(parse(text).body)
             break
         except RequiredNamesError as required:
             given |= required.names

@@ -29,6 +29,7 @@ class Context(NamedTuple):
     host: Callable[[str], bool] | None = None  # names that the host supplies; None when any name may be one
     root: str = ""  # the folder that scripts start in
     needles: tuple[str, ...] = ()  # other files' code is followed when it holds one, or when its result is used
+    is_launch: Callable[[Command], object] | None = None  # after one, other files' code is followed less
     survey: bool = False  # take every branch and enter every function
 
 
@@ -66,6 +67,9 @@ class Machine:
         self.given = given
         self.trace = Trace()
         self.reads = self.trace.reads
+        self.touched: set[str] = set()  # names that were written, even if only for a while
+        self.launched = False
+        self.wrote = False  # it has written a file
         self.state: State = {
             name: new(Variable, (word, None, True, None, False, False)) for name, word in context.inputs.items()
         }
@@ -109,6 +113,7 @@ class Machine:
         return (value._replace(maybe=True),) if isinstance(value, Word) else items_of(value)
 
     def bind(self, name: str, value: Word | Array | None, span: Span | None = None, export: bool = False) -> None:
+        self.touched.add(name)
         old = self.state.get(name, UNSET)
         if self.assumptions and isinstance(value, Word):
             value = assume(value)
@@ -121,8 +126,10 @@ class Machine:
         self.state[name] = new(Variable, (value, span, export, setting, False, old.integer))
 
     def restore(self, saved: Mapping[str, Variable | None]) -> None:
-        self._environment = None
+        self.touched.update(saved)
         for name, variable in saved.items():
+            if (variable and variable.setting) or self.state.get(name, UNSET).setting:
+                self._environment = None
             if variable is None:
                 self.state.pop(name, None)
             else:
@@ -133,8 +140,8 @@ class Machine:
             self._environment = {name: variable[3] for name, variable in self.state.items() if variable[3]}
         return self._environment
 
-    def enter(self, state: State) -> None:
-        self.state, self.dead, self._environment = state, False, None
+    def enter(self, state: State, environment: Mapping[str, Setting] | None = None) -> None:
+        self.state, self.dead, self._environment = state, False, environment
 
     def write(self, *values: Word) -> None:
         if self.sink is not None:
@@ -161,11 +168,11 @@ class Machine:
             self.status = statuses.pop() if len(statuses) == 1 else None if statuses & {0, None} else 1
 
     def fork(self, *branches: Callable[[], object]) -> None:
-        start, status = self.state, self.status
+        start, status, environment = self.state, self.status, self._environment
         ends = []
         self.undecided += 1
         for branch in branches:
-            self.enter(start.copy())
+            self.enter(start.copy(), environment)
             self.status = status
             branch()
             if not self.dead:
