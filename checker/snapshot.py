@@ -46,6 +46,7 @@ class Snapshot(Memo):
         self.scope = scope
         self.whole = whole or self
         self.change: Change | None = None  # the change that this is the head of
+        self.merged = False  # it is checked whole, and is known to be on the main branch
 
     def narrowed(self, scope: Scope) -> Snapshot:
         return Snapshot(self.tree, self.policy, scope, self.whole)

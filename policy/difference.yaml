@@ -46,6 +46,7 @@ arguments:
     - "--*-dir"
     - --ui
     - --ui-type
+  supplied: [--host, --port, --model, --model-path, --served-model-name]
 
 variables:
   ignored:
@@ -106,6 +107,7 @@ variables:
 
 programs:
   clients: [benchmark_serving.py, run_benchmark_serving, sglang.bench_serving, aiperf, genai-perf, bench]
+  services: ["*-router", "*.launch_router", "mooncake_*", lmcache]
   setup:
     - pip
     - uv
@@ -121,18 +123,24 @@ programs:
     - sysctl
     - numactl
     - taskset
-    - "*-router"
-    - "*.launch_router"
-    - "mooncake_*"
-    - lmcache
-  setup-text: ["sed -i*", "sed * -i*", "*.write_text(*", "*.write(*", "*-smi *--set*", "nvidia-smi *-lgc *", "nvidia-smi *-pl *"]
+  setup-text:
+    - "sed -i*"
+    - "sed * -i*"
+    - "python *.write_text(*"
+    - "cp * *-packages/*"
+    - "*-smi *--set*"
+    - "nvidia-smi *-lgc *"
+    - "nvidia-smi *-pl *"
   ignored:
     [":", ., "[", "[[", "true", "false", alias, amd-smi, awk, basename, break, cat, cd, chmod, column, command, continue,
      curl, cut, date, declare, df, dirname, disown, dmesg, du, echo, env, eval, exec, exit, export, find, flock, free, grep,
      head, hf, hostname, huggingface-cli, id, ip, jq, kill, local, logger, ls, lscpu, lsof, mapfile, mkdir, mktemp, nproc,
      nvidia-smi, paste, pgrep, pkill, popd, printenv, printf, ps, pushd, pwd, read, readarray, readlink, readonly, realpath,
      return, rocm-smi, rocminfo, sed, seq, set, shift, shopt, sleep, sort, source, ss, stat, sync, tail, tee, test, touch, tr,
-     trap, type, uname, uniq, unset, uptime, wait, wc, which, whoami]
+     trap, type, uname, uniq, unset, uptime, wait, wc, which, whoami,
+     append_command, append_lm_eval_summary, check_env_vars, ensure_hf_cli, "require_*", run_eval, "*_gpu_monitor",
+     "stop_background_*", "wait_for_*", write_command]
+  filters: [awk, cut, grep, head, jq, sed, seq, sort, tail, tr]
   ignored-text:
     - "* --version"
     - "* --help"
@@ -141,12 +149,46 @@ programs:
     - "pip freeze*"
     - "git log*"
     - "git status*"
+    - "git config *"
     - "git rev-parse *"
     - "git * rev-parse *"
   quiet: [-q, -qq, --quiet, -v, --verbose, --no-cache-dir, "--progress-bar*", "--root-user-action*", --break-system-packages]
 
+files:
+  attached: ["*.patch", "*.diff", "*.jinja", "*.j2", "*/patches/*"]
+  system: ["/proc/*", "/sys/*", "/etc/*", "*-packages/*", "*sitecustomize.py"]
+  output: ["/dev/*", "*.log", "*LOG>", "*_command.txt"]
+
 recipe:
   ignored: [name, schema, "identity.*", sbatch_directives.comment]
+  launched:
+    - "backend.sglang_config.*"
+    - "backend.vllm_config.*"
+    - "backend.trtllm_config.*"
+    - "backend.*_environment.*"
+    - "environment.*"
+    - "roles.*.args.*"
+    - "roles.*.env.*"
+  not-launched: ["*.connector"]
+  supplied:
+    - "model.*"
+    - "roles.*.workers"
+    - "roles.*.gpus"
+    - benchmark.concurrencies
+    - benchmark.isl
+    - benchmark.osl
+    - benchmark.env.CONC
+    - benchmark.env.IMAGE
+    - benchmark.env.ISL
+    - benchmark.env.KV_OFFLOADING
+    - benchmark.env.MODEL
+    - benchmark.env.OSL
+    - benchmark.env.SPEC_DECODING
+    - benchmark.env.TOTAL_CPU_DRAM_GB
+    - benchmark.env.TP
+  images: [model.container, "roles.*.container"]
+  shell: [benchmark.command, "services.*.preamble", host_setup]
+  scripts: [setup_script]
   concurrencies: [benchmark.concurrencies]
   incidental:
     - "slurm.*"

@@ -6,35 +6,14 @@ import json
 import re
 from collections import Counter
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from checker.changelog.blocks import blocks
-from checker.changelog.log import Log, log_of
+from checker.changelog.log import Log
 from checker.errors import UsageError
 from checker.readers.yaml import Seq, read_yaml
 from checker.source import Edit, Source
 
-if TYPE_CHECKING:
-    from checker.snapshot import Snapshot
-
 _RECENT = 20_000  # characters at the end of the log that show its habits
-
-
-def append_entry(
-    side: Snapshot,
-    keys: Sequence[str],
-    description: Sequence[str],
-    link: str | None = None,
-    scenarios: Sequence[str] = (),
-) -> Edit | None:
-    """None when the repository keeps no log. Without a link, the entry gets the placeholder."""
-    log = log_of(side)
-    path = log.entries_path(side)
-    source = side.tree.find(path) if path else None
-    if source is None:
-        return None
-    text = entry_text(log, keys, description, link or new_link(log, source), scenarios)
-    return _at_end(source, text)
 
 
 def entry_text(log: Log, keys: Sequence[str], description: Sequence[str], link: str, scenarios: Sequence[str]) -> str:
@@ -62,7 +41,9 @@ def _scalar(text: str) -> str:
 def link_prefix(log: Log, source: Source) -> str | None:
     """What stands before the number in most of the latest links."""
     written = re.findall(rf"{re.escape(log.link_field)}:\s+[\"']?([^\s\"']+)", source.text[-_RECENT:])
-    prefixes = Counter(link.rstrip("0123456789") for link in reversed(written) if link[-1].isdigit() and log.is_link(link))
+    prefixes = Counter(
+        link.rstrip("0123456789") for link in reversed(written) if link[-1].isdigit() and log.is_link(link)
+    )
     return prefixes.most_common(1)[0][0] if prefixes else None
 
 
@@ -71,7 +52,18 @@ def new_link(log: Log, source: Source, number: int | None = None) -> str:
     return log.placeholder if prefix is None else f"{prefix}{log.placeholder if number is None else number}"
 
 
-def _at_end(source: Source, entry: str) -> Edit:
+def link_for(log: Log, source: Source, typed: str | None) -> str:
+    """From a pull request's number or link, or the placeholder for None."""
+    if typed is None:
+        return new_link(log, source)
+    link = new_link(log, source, int(typed.lstrip("#"))) if re.fullmatch(r"#?[0-9]{1,12}", typed) else typed
+    if not log.is_link(link):
+        why = "the log has no link to take the address from" if link != typed else f"it must match `{log.link_pattern}`"
+        raise UsageError(f"`{typed}` gives no link to a pull request: {why}")
+    return link
+
+
+def at_end(source: Source, entry: str) -> Edit:
     text, end = source.text, len(source.text)
     if not any(re.match(r"-\s", block.text) for block in blocks(source)[-1:]):
         parsed = read_yaml(source)

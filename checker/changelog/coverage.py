@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from checker.change import Change
 from checker.changelog import history
-from checker.changelog.log import Entry, Log, log_of
+from checker.changelog.log import Entry, Log
 from checker.changelog.reverts import is_restored, removals
 from checker.changelog.revision import revision
 from checker.difference.facts import Difference
@@ -22,24 +23,35 @@ class Gap(NamedTuple):
     certain: bool = True
 
 
-def covered(change: Change, difference: Difference) -> bool | None:
-    """None when the repository keeps no log."""
-    log = log_of(change.head)
-    path = log.entries_path(change.head)
-    if path is None or change.head.tree.resolve(path) is None:
-        return None
-    return gap(change, log, difference) is None
+def has_new_text(change: Change, path: str) -> bool:
+    """Whether a file of free text gains a line, in the change or, for uncommitted work, earlier on its branch."""
+    after = change.head.tree.find(path)
+    for tree in filter(None, (change.base.tree, history.before_branch(change))):
+        before = tree.find(change.old_path(path))
+        if after and _lines(after.text) - _lines(before.text if before else ""):
+            return True
+    return False
+
+
+def _lines(text: str) -> Counter[str]:
+    return Counter(" ".join(line.split()) for line in text.split("\n") if line.strip())
+
+
+def entries_for(change: Change, log: Log, key: str) -> list[Entry]:
+    revised = revision(change, log)
+    return [entry for entry in revised.added if entry.names(key)] if revised else []
 
 
 def gap(change: Change, log: Log, difference: Difference) -> Gap | None:
-    revised = revision(change, log)
-    named = [entry for entry in revised.added if entry.names(difference.key)] if revised else []
+    if log.entries_path(change.head) is None:
+        return None if has_new_text(change, log.path(change.head) or "") else Gap()
+    revised, named = revision(change, log), entries_for(change, log, difference.key)
     found = _shortfall(log, named, difference)
-    if found is None or _is_reverted(change, log, difference.key):
+    if found is None or is_reverted(change, log, difference.key):
         return None
     if revised and any(difference.key in block.text for block in revised.broken):
         return None  # its entry cannot be parsed, which is a finding of its own
-    return found if _shortfall(log, [*named, *_kept_drafts(change, log, difference.key)], difference) else None
+    return _shortfall(log, [*named, *_kept_drafts(change, log, difference.key)], difference)
 
 
 def _kept_drafts(change: Change, log: Log, key: str) -> list[Entry]:
@@ -52,7 +64,7 @@ def _kept_drafts(change: Change, log: Log, key: str) -> list[Entry]:
     return [entry for draft in drafts if (entry := now.get(draft.text, draft)) and entry.names(key)]
 
 
-def _is_reverted(change: Change, log: Log, key: str) -> bool:
+def is_reverted(change: Change, log: Log, key: str) -> bool:
     for removal in removals(change, log):
         if removal.verdict != "deleted":
             parent = removal.origin.parent if removal.origin else None

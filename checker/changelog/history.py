@@ -36,14 +36,24 @@ def drafts(change: Change, log: Log) -> Sequence[Entry]:
 
 
 def _drafts(change: Change, log: Log) -> Sequence[Entry]:
-    history, path = change.history, log.entries_path(change.base)
-    if history is None or history.base is None or history.head is not None or path is None:
-        return ()
+    path, tree = log.entries_path(change.base), before_branch(change)
+    before, after = (tree.find(path), change.base.tree.find(path)) if path and tree else (None, None)
+    return revise(log, before, after).added if before and after else ()
+
+
+def before_branch(change: Change) -> GitTree | None:
+    """For uncommitted work on a side branch, the tree that the branch started from."""
+    return change.memo(_before_branch)
+
+
+def _before_branch(change: Change) -> GitTree | None:
+    history = change.history
+    if history is None or history.base is None or history.head is not None:
+        return None
     fork = fork_point(history.git)
     if fork is None or fork == history.base or history.git.find_commit("HEAD") != history.base:
-        return ()
-    before, after = _tree(change, fork).find(path), change.base.tree.find(path)
-    return revise(log, before, after).added if before and after else ()
+        return None
+    return _tree(change, fork)
 
 
 def origin(change: Change, entry: Entry) -> Origin | None:

@@ -21,7 +21,9 @@ def unknown_keys(change: Change, log: Log) -> Iterator[Hit | Skipped]:
     if revised is None or not revised.added:
         return
     if change.head.layout is None:
-        yield Skipped(revised.after.path, "no profile says where the configs are, so new entries' keys were not checked")
+        yield Skipped(
+            revised.after.path, "no profile says where the configs are, so new entries' keys were not checked"
+        )
         return
     for entry in revised.added:
         retires = entry.has(log.retired_field)

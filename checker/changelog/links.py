@@ -22,7 +22,7 @@ def whole_links(side: Snapshot, log: Log, source: Source) -> Iterator[Hit]:
     root = read_yaml(source).root
     prefix = link_prefix(log, source)
     for node in root.items if root else ():
-        yield from _malformed(Entry(log, node, ""), prefix, merged=side.merged)
+        yield from _malformed(Entry(log, node, ""), prefix, side.merged)
 
 
 def changed_links(change: Change, log: Log) -> Iterator[Hit]:

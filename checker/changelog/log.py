@@ -68,7 +68,9 @@ class Log(Model):
     def is_placeholder(self, link: str) -> bool:
         if not self.placeholder or self.placeholder not in link:
             return False
-        return link == self.placeholder or (not self.is_link(link) and self.is_link(link.replace(self.placeholder, "1")))
+        return link == self.placeholder or (
+            not self.is_link(link) and self.is_link(link.replace(self.placeholder, "1"))
+        )
 
     def is_link(self, link: str) -> bool:
         return re.fullmatch(self.link_pattern, link) is not None

@@ -46,6 +46,8 @@ def _judge(change: Change, entry: Entry, made: Origin | None, parents: Sequence[
     keys = [key for key in sorted({*change.base.configs, *change.head.configs}) if entry.names(key)]
     now = {key: found for key in keys if (found := difference(change, key))}
     touched = change.changed | change.removed
+    if change.history is None and now and any(message.startswith("Revert") for message in change.messages):
+        return Removal(entry, "revert", "the commit says so, and changes what its configs launch")
     if made is None or made.parent is None:
         if now or (change.history and history.is_shallow(change)):
             return Removal(entry, "doubtful", "the history that would show this to be a revert is not at hand")

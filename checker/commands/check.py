@@ -63,7 +63,9 @@ def command(
     if compared:
         report = check_change(workspace.change(base, head, staged=staged, merged=merged, config_from=config_from))
     else:
-        report = check_tree(workspace.snapshot(head))
+        side = workspace.snapshot(head)
+        side.merged = merged
+        report = check_tree(side)
     wanted = [_known_path(workspace, report, path) for path in paths]
     report = narrowed(report, wanted)
     if fix or diff:

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 from checker.facts import Point, Skipped
 from checker.source import Span
 
-Part = Literal["image", "argument", "variable", "client", "setup", "recipe", "field", "script"]
+Part = Literal["image", "argument", "variable", "client", "setup", "file", "recipe", "field", "script"]
 
 
 class Delta(NamedTuple):
@@ -21,6 +21,10 @@ class Delta(NamedTuple):
     span: Span  # at the head: the new value, or what used to hold the old one
     certain: bool = True  # False when it may leave the measurement as it was
     shared: bool = False  # it comes only from a shared library or a runner
+
+    @property
+    def unplaced(self) -> Delta:
+        return self._replace(span=Span(""))
 
 
 class Group(NamedTuple):
@@ -36,6 +40,7 @@ class Difference(NamedTuple):
     span: Span  # the key at the head; for a removed config, the file that held it
     gained: tuple[Point, ...] = ()  # every point of a new config
     dropped: tuple[Point, ...] = ()  # as they were at the base
+    moved: tuple[Point, ...] = ()  # another config ran these before
     groups: tuple[Group, ...] = ()
     skipped: tuple[Skipped, ...] = ()  # what could not be compared
 

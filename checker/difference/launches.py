@@ -52,10 +52,22 @@ def _of_launch(before: Launch, after: Launch, old: Reading, new: Reading) -> Ite
         yield Delta("image", role, "image", before.image.text, after.image.text, after.image.span, known)
     if before.entry != after.entry:
         yield Delta("argument", role, "command", before.entry, after.entry, after.span, before.engine != after.engine)
-    if list(map(meaning_of, before.argv)) != list(map(meaning_of, after.argv)):
-        found = list(deltas("argument", role, flags(before.argv, old), flags(after.argv, new), after.span))
+    was, now = _argv(before), _argv(after)
+    if list(map(meaning_of, was)) != list(map(meaning_of, now)):
+        found = list(deltas("argument", role, flags(was, old), flags(now, new), after.span))
         yield from _without_respellings(found, before, after) if found and same_image else found
     yield from variable_deltas(role, before.env, after.env, old, new, after.span)
+
+
+def _argv(launch: Launch) -> Sequence[Word]:
+    """With the options of a `--config` file, which go before those of the command line."""
+    if not launch.arguments or launch.path.endswith((".yaml", ".yml")):
+        return launch.argv
+    from checker.engines.arguments import split
+    from checker.readers.engine_config import words_of
+
+    start = len(split(launch.argv)[0])
+    return [*launch.argv[:start], *(word for one in launch.arguments for word in words_of(one)), *launch.argv[start:]]
 
 
 def flags(argv: Sequence[Word], reading: Reading) -> dict[str, Value]:
@@ -66,7 +78,8 @@ def flags(argv: Sequence[Word], reading: Reading) -> dict[str, Value]:
     found = {"model": reading.words(leading, leading[0].span)} if leading else {}
     for word, values in items:
         name, equals, inline = word.text.partition("=")
-        name = name.replace("_", "-")
+        flag, dot, key = name.partition(".")
+        name = flag.replace("_", "-") + dot + key
         if equals:
             choices = tuple(choice.partition("=")[2] for choice in word.choices)
             values = (word._replace(text=inline, choices=choices), *values)
@@ -101,7 +114,11 @@ def variable_deltas(
     was, now = _variables(before, names, old), _variables(after, names, new)
     found = list(deltas("variable", role, was, now, where))
     # What a script's own variable does shows in the commands that use it.
-    return [one for one in found if not all(_is_own(one.name, side) for side, env in ((old, was), (new, now)) if one.name in env)]
+    return [
+        one
+        for one in found
+        if not all(_is_own(one.name, side) for side, env in ((old, was), (new, now)) if one.name in env)
+    ]
 
 
 def _is_own(name: str, reading: Reading) -> bool:

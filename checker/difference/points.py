@@ -9,9 +9,10 @@ from typing import Any
 
 from checker.difference.facts import Delta
 from checker.difference.launches import image_meaning
+from checker.difference.scripts import Run
 from checker.difference.values import shown
 from checker.difference.weights import Fields, among
-from checker.facts import Job, Point
+from checker.facts import Point
 from checker.source import Span
 
 _SETTING = re.compile(r"([A-Za-z_]\w*)=(.*)", re.DOTALL)
@@ -20,10 +21,11 @@ _SETTING = re.compile(r"([A-Za-z_]\w*)=(.*)", re.DOTALL)
 class Row:
     """A job with its point's fields as flat text."""
 
-    __slots__ = ("fields", "job", "shape", "workload")
+    __slots__ = ("fields", "job", "run", "shape", "workload")
 
-    def __init__(self, job: Job, table: Fields) -> None:
-        self.job = job
+    def __init__(self, run: Run) -> None:
+        job, table = run.job, run.weights.fields
+        self.run, self.job = run, job
         self.fields = {name: text for name, text in _flat(job.point.fields) if not among(name, table.ignored)}
         self.workload = frozenset(pair for pair in self.fields.items() if among(pair[0], table.workload))
         others = table.decisive + table.pointers + table.labels + table.runner
@@ -59,7 +61,8 @@ def pair(
     )
     taken: dict[Row, Row] = {}
     for test in tests:
-        for new in (row for row in after if row not in taken.values()):
+        placed = set(taken.values())
+        for new in (row for row in after if row not in placed):
             candidates = [old for old in by_workload[new.workload] if old not in taken and test(old, new)]
             if candidates:
                 taken[max(candidates, key=lambda old: len(old.fields.items() & new.fields.items()))] = new
@@ -114,5 +117,11 @@ def field_deltas(old: Row, new: Row, table: Fields, seen: bool) -> Iterator[Delt
                 yield delta._replace(part="image")
         elif among(name, table.decisive):
             yield delta
-        else:
+        elif None not in (before, after) or not (seen or _same_inputs(old, new)):
             yield delta._replace(certain=not seen)
+
+
+def _same_inputs(old: Row, new: Row) -> bool:
+    """Whether a field that was added or dropped only spells out what its script is given anyway."""
+    was, now = ({name: word.text for name, word in row.job.inputs.items()} for row in (old, new))
+    return new.run.is_script and was == now

@@ -21,12 +21,13 @@ class Value(NamedTuple):
     meaning: str  # as it is compared
     span: Span
     sure: bool = True  # it is there on every branch, and it bears on the measurement
+    value_span: Span | None = None  # where the value was written, if that is apart from its name
 
 
 def of_words(words: Sequence[Word], span: Span, sure: bool = True) -> Value:
     text = " ".join(word.text for word in words)
     meaning = " ".join(map(meaning_of, words))
-    return Value(text, meaning, span, sure and not any(word.maybe for word in words))
+    return Value(text, meaning, span, sure and not any(word.maybe for word in words), words[0].span if words else None)
 
 
 def meaning_of(word: Word) -> str:
@@ -80,7 +81,8 @@ def deltas(
         elif old.meaning != new.meaning:
             # A value that became unknown, or known, may be what it was.
             comparable = old.meaning.count("<?") == new.meaning.count("<?") and _choices(old) == _choices(new)
-            yield Delta(part, role, name, old.text, new.text, new.span, old.sure and new.sure and comparable)
+            span = new.value_span if new.value_span and new.value_span.end else new.span
+            yield Delta(part, role, name, old.text, new.text, span, old.sure and new.sure and comparable)
     for name, old in before.items():
         if name not in after:
             yield Delta(part, role, name, old.text, None, where, old.sure)

@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass, fields
 from fnmatch import translate
-from functools import cache
+from functools import cache, lru_cache
 from typing import TYPE_CHECKING, Any, Literal
 
 from checker import model, shipped
@@ -39,6 +39,8 @@ class Fields(model.Model):
 class Arguments(model.Model):
     incidental: Patterns = ()
     """Flags of a server or client whose change is at most a warning."""
+    supplied: Patterns = ()
+    """Flags that a recipe's launcher adds, so that a script which becomes a recipe loses them."""
 
 
 @dataclass(frozen=True)
@@ -56,15 +58,29 @@ class Programs(model.Model):
 
     clients: Patterns = ()
     """Programs, scripts and modules that send the load."""
+    services: Patterns = ()
+    """Routers and stores that serve beside the engine."""
     setup: Patterns = ()
-    """Programs that change what the server runs on, or that serve beside it."""
+    """Programs that change what the server runs on."""
     setup_text: Patterns = ()
     """Whole commands, with their input, that do so."""
     ignored: Patterns = ()
     """Programs that only look, wait or print. What they write to a file that the job reads still counts."""
     ignored_text: Patterns = ()
+    filters: Patterns = ()
+    """Ignored programs that count after all when an argument of the server cannot be worked out."""
     quiet: Patterns = ()
     """Words of a set-up command that leave its result as it is."""
+
+
+@dataclass(frozen=True)
+class Files(model.Model):
+    attached: Patterns = ()
+    """Files of the repository that are part of each job that names them."""
+    system: Patterns = ()
+    """Writing to one of these counts, though no later command names it."""
+    output: Patterns = ()
+    """Writing to one of these never counts."""
 
 
 @dataclass(frozen=True)
@@ -72,6 +88,17 @@ class Recipe(model.Model):
     """Keys of a recipe, joined with dots."""
 
     ignored: Patterns = ()
+    launched: Patterns = ()
+    """They become the servers' arguments and variables, and are compared as those."""
+    not_launched: Patterns = ()
+    """Exceptions to `launched`."""
+    supplied: Patterns = ()
+    """The config can give them instead, so adding or dropping one is nothing."""
+    images: Patterns = ()
+    shell: Patterns = ()
+    """They hold bash."""
+    scripts: Patterns = ()
+    """They name a set-up script."""
     concurrencies: Patterns = ()
     """Lists of points, from which one may be dropped."""
     incidental: Patterns = ()
@@ -87,6 +114,7 @@ class Weights(model.Model):
     arguments: Arguments = Arguments()
     variables: Variables = Variables()
     programs: Programs = Programs()
+    files: Files = Files()
     recipe: Recipe = Recipe()
 
 
@@ -116,4 +144,4 @@ def _matcher(patterns: Patterns) -> Callable[[str], bool]:
     exact = {pattern for pattern in patterns if "*" not in pattern}
     wild = [translate(re.sub(r"[\[?]", r"[\g<0>]", pattern)) for pattern in patterns if "*" in pattern]
     match = re.compile("|".join(wild) or "(?!)").match
-    return cache(lambda name: name in exact or match(name) is not None)
+    return lru_cache(maxsize=4096)(lambda name: name in exact or match(name) is not None)

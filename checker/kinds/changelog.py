@@ -24,6 +24,7 @@ _FINDERS = {
     "rewritten": ("order", "rewritten", None),
     "not-at-tail": ("order", "not_at_tail", None),
     "revert": ("order", "reverts", None),
+    "shared-change": ("shared", "shared_changes", None),
 }
 
 
@@ -31,7 +32,9 @@ _FINDERS = {
 class Params(Log):
     """Finds one kind of fault in a YAML log. With a base it reads only what the change touches. Fills `{message}`."""
 
-    finds: Literal["format", "bad-link", "unknown-key", "rewritten", "not-at-tail", "revert"] = field(kw_only=True)
+    finds: Literal["format", "bad-link", "unknown-key", "rewritten", "not-at-tail", "revert", "shared-change"] = field(
+        kw_only=True
+    )
 
 
 def check(rule: Rule, params: Params, side: Snapshot) -> Iterable[Hit | Skipped]:
@@ -42,5 +45,9 @@ def check(rule: Rule, params: Params, side: Snapshot) -> Iterable[Hit | Skipped]
 
 def check_change(rule: Rule, params: Params, change: Change) -> Iterable[Hit | Skipped]:
     module, function, _ = _FINDERS[params.finds]
-    if params.is_touched(change):
+    if params.finds == "shared-change":
+        is_due = bool(change.keys) or any(map(change.head.is_shared, change.changed))
+    else:
+        is_due = params.is_touched(change)
+    if is_due:
         yield from getattr(import_module(f"checker.changelog.{module}"), function)(change, params.shape)

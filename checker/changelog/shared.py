@@ -1,0 +1,51 @@
+"""Changes that reach configs only through a shared library or a runner."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from checker.change import Change
+from checker.changelog.log import Log
+from checker.difference.compare import differences, libraries
+from checker.difference.facts import Difference
+from checker.difference.texts import first_edit, form_of
+from checker.difference.wording import folded, phrases
+from checker.findings import Hit
+from checker.readers.files import SCRIPTS
+from checker.source import Span
+from checker.wording import count
+
+
+def shared_changes(change: Change, log: Log) -> Iterator[Hit]:
+    if log.path(change.head) is None:
+        return
+    edits = {path: span for path in libraries(change) if (span := _edit(change, path))}
+    reached = defaultdict(list)
+    for one in differences(change):
+        if one.shared_only:
+            reached[_cause(change, one, edits)].append(one)
+    for span, group in reached.items():
+        said = list(dict.fromkeys(text for one in group for text in phrases(one, shared=True)))
+        what = "; ".join(said[:2]) + (f"; and {len(said) - 2} more" if said[2:] else "")
+        cause = span.path if span.path in edits else "the choice of runner"
+        message = f"{cause} changes what {count(len(group), 'config')} will run ({what})"
+        yield Hit(span, "shared", {"message": message}, configs=tuple(one.key for one in group))
+    for path, span in edits.items():
+        if span not in reached and path.endswith(SCRIPTS):
+            message = f"{path} is shared, so this edit may change what many configs run"
+            yield Hit(span, "shared", {"message": message})
+
+
+def _edit(change: Change, path: str) -> Span | None:
+    before, after = change.base.tree.find(change.old_path(path)), change.head.tree.find(path)
+    return first_edit(before, after) if before and after and form_of(before) != form_of(after) else None
+
+
+def _cause(change: Change, difference: Difference, edits: dict[str, Span]) -> Span:
+    first = folded(difference, shared=True)[0].first
+    if first.part == "field":
+        return first.span
+    files = {path for job in change.head.jobs_of(difference.key) for path in job.files}
+    causes = [first.span.path, *sorted(files), *(path for path in edits if change.head.role(path))]
+    return next((edits[path] for path in causes if path in edits), first.span)
