@@ -8,7 +8,7 @@ from copy import copy
 from dataclasses import dataclass, field
 from functools import cached_property
 from types import ModuleType
-from typing import Any, Literal
+from typing import Any, Literal, NoReturn
 
 from checker import kinds, model
 from checker.config import Level, RuleSettings
@@ -126,6 +126,13 @@ class Rule(Memo):
     def params(self) -> Any:
         written = {name: value for name, value in self._check.items() if name != "kind"}
         return model.build(self.kind.Params, written, *self._check_origin)
+
+    def refuse(self, parameter: str, message: str) -> NoReturn:
+        """Stops at the place where a parameter was written."""
+        for source, node in (self._check_origin, (self.source, self.node.get("check") if self.node else None)):
+            if node and parameter in node.keys:
+                model.fail(source, node.keys[parameter].start, f"`{parameter}`: {message}")
+        model.fail(self.source, 0, message)
 
     def covers(self, path: str) -> bool:
         return (not self.paths or matcher(self.paths)(path)) and not matcher(self.exclude)(path)

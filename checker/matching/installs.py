@@ -27,14 +27,9 @@ def package_name(text: str) -> str:
     return re.sub(r"[-_.]+", "-", text).lower()
 
 
-def is_installer(program: str) -> bool:
-    """A function named like `my_pip_install` is taken at its word when it could not be followed."""
-    return "pip" in program.lower() or program in ("uv", "python") or program.startswith("<?")
-
-
 def installs(command: Command, call: Invocation, earlier: Sequence[Command]) -> Iterator[Install]:
     """`earlier` is the commands of the same file that come before it."""
-    requirements = _requirements(command, call)
+    requirements = [one for one in _requirements(command, call) if one.text and not one.text.startswith("<?@")]
     isolated = bool(requirements) and _is_isolated(command, call, earlier)
     for requirement in requirements:
         yield _install(requirement, command, isolated)
@@ -49,10 +44,11 @@ def _requirements(command: Command, call: Invocation) -> list[Value]:
     editable = call.values(("-e", "--editable"))
     if texts[:2] == ["pip", "install"]:
         return [*call.operands[2:], *editable]
-    if "pip" not in call.program.lower():
+    if not re.search(r"(?<![a-z])pip(?![a-z])", call.program.lower()):
         return []
     if texts[:1] == ["install"]:
         return [*call.operands[1:], *editable]
+    # A function named like `my_pip_install` is taken at its word.
     return call.operands if "pip_install" in call.program.lower() else []
 
 

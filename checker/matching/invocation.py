@@ -55,13 +55,13 @@ def program_of(command: Command) -> tuple[str, int]:
 
 
 def on_any_branch(words: Iterable[Word]) -> list[Value]:
-    """A command is judged by what it may run, so a word of one branch counts as fully as a word of all."""
+    """A command is judged by what it may run, so a word of one branch counts in full. An unknown part is plain text."""
     values = []
     for word in words:
         if word.choices:
             values += (Value(choice, word.span) for choice in word.choices if choice)
         else:
-            values.append(Value(word.text, word.span, word.known))
+            values.append(Value(word.text, word.span))
     return values
 
 

@@ -8,12 +8,11 @@ from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from typing import Any, NamedTuple
 
-from checker.matching.values import ANY_FIELDS, HIDDEN, MAYBE, NO, UNSEEN, YES, Field, Value
-from checker.readers.yaml import Node
+from checker.matching.values import ANYTHING, HIDDEN, MAPPING, MAYBE, NO, UNSEEN, YES, Fields, Value
 from checker.wording import did_you_mean
 
 COMPARISONS = {"above": operator.gt, "at-least": operator.ge, "below": operator.lt, "at-most": operator.le}
-OPERATORS = ("not", "all", "is", "present", "regex", *COMPARISONS)
+OPERATORS = ("not", "all", "maybe", "is", "present", "regex", *COMPARISONS)
 _SWITCHES = {True: {"1", "true", "yes", "y", "on"}, False: {"0", "false", "no", "n", "off", ""}}
 
 
@@ -33,21 +32,23 @@ class Compiler:
     Without `named`, the names that `is` refers to are not looked up.
     """
 
-    def __init__(self, fields_of: Callable[[str], Mapping[str, Field]], named: Mapping[str, Any] | None = None) -> None:
-        self._fields_of = fields_of
+    def __init__(self, types: Mapping[str, Fields], named: Mapping[str, Any] | None = None) -> None:
+        self._types = types
         self._named = named
         self._entered: list[str] = []
 
     def compile(self, pattern: Any, holds: str | None) -> Matcher:
-        """`holds` is as in `Field`."""
+        """`holds` is as in `Record.FIELDS`."""
         if isinstance(pattern, dict):
             return self._mapping(pattern, holds)
         if pattern is None or pattern == []:
             raise ValueError("a pattern is empty; write `{}` for anything, or `{present: false}` for nothing")
         options = pattern if isinstance(pattern, list) else [pattern]
         scalars = [option for option in options if isinstance(option, str | int | float)]
-        if scalars and holds not in (None, ANY_FIELDS):
-            fields = ", ".join(self._fields_of(holds))
+        if scalars and holds == MAPPING:
+            raise ValueError(f"`{scalars[0]}` cannot match a mapping; write `{{{scalars[0]}: {{}}}}` for a key of it")
+        if scalars and holds and holds != ANYTHING:
+            fields = ", ".join(self._types[holds])
             raise ValueError(f"`{scalars[0]}` cannot match a whole {holds}; name one of its fields: {fields}")
         matchers = [self.compile(option, holds) for option in options if not isinstance(option, str | int | float)]
         if scalars:
@@ -65,7 +66,7 @@ class Compiler:
             if key not in OPERATORS:
                 on_item.append(partial(_field, key, self.compile(inner, self._field_holds(key, holds))))
             elif key == "regex" or key in COMPARISONS:
-                if holds not in (None, ANY_FIELDS):
+                if holds not in (None, ANYTHING):
                     raise ValueError(f"`{key}` compares text, so it belongs under a field of the {holds}")
                 on_item.append(_regex(inner) if key == "regex" else _comparison(key, inner))
             else:
@@ -74,12 +75,12 @@ class Compiler:
             on_whole.append(partial(_some, on_item[0] if len(on_item) == 1 else partial(_both, on_item)))
         return on_whole[0] if len(on_whole) == 1 else partial(_both, on_whole)
 
-    def _field_holds(self, name: str, holds: str | None) -> Any:
-        if holds == ANY_FIELDS:
-            return holds
-        known = self._fields_of(holds) if holds else {}
+    def _field_holds(self, name: str, holds: str | None) -> str | None:
+        if holds in (MAPPING, ANYTHING):
+            return ANYTHING
+        known = self._types[holds] if holds else {}
         if name in known:
-            return known[name].holds
+            return known[name]
         if not holds:
             advice = did_you_mean(name, OPERATORS) or f"; use {', '.join(OPERATORS)}"
             raise ValueError(f"`{name}` is not an operator{advice}")
@@ -91,6 +92,8 @@ class Compiler:
             return self._reference(inner, holds)
         if key == "not":
             return partial(_opposite, self.compile(inner, holds))
+        if key == "maybe":
+            return partial(_doubted, self.compile(inner, holds))
         if key == "present":
             if not isinstance(inner, bool):
                 raise ValueError("`present` takes true or false")
@@ -143,11 +146,15 @@ def _both(matchers: list[Matcher], value: Any) -> Match:
     return Match(level, last)
 
 
+def _doubted(matcher: Matcher, value: Any) -> Match:
+    match = matcher(value)
+    return Match(min(match.level, MAYBE), match.value)
+
+
 def _opposite(matcher: Matcher, value: Any) -> Match:
     """Only a single value is pointed at: in a list or a record, nothing in particular is what is missing."""
     match = matcher(value)
-    single = isinstance(value, Value) or (isinstance(value, Node) and value.text is not None)
-    return Match(_OPPOSITE[match.level], match.value if single or match.level == YES else None)
+    return Match(_OPPOSITE[match.level], match.value if isinstance(value, Value) else None)
 
 
 def _some(matcher: Matcher, value: Any) -> Match:
@@ -160,24 +167,18 @@ def _some(matcher: Matcher, value: Any) -> Match:
     if kind is list or kind is tuple:
         best = _best(_some(matcher, item) for item in value)
         return best if best.level else _NO
-    if isinstance(value, Node):
-        if value.text is not None:
-            return matcher(Value(value.text, value.word.span))
-        if value.items:
-            return _some(matcher, value.items)
     return matcher(value)
 
 
 def _field(name: str, matcher: Matcher, record: Any) -> Match:
     if isinstance(record, Value):
         return _json_field(name, matcher, record)
-    fields = record.entries if isinstance(record, Node) else record
-    if not isinstance(fields, Mapping):
+    if not isinstance(record, Mapping):
         return matcher(None)
     if "*" not in name:
-        return matcher(fields.get(name))
+        return matcher(record.get(name))
     fits = _wildcards([name]).fullmatch
-    return matcher([fields[key] for key in fields if fits(key)])
+    return matcher([record[key] for key in record if fits(key)])
 
 
 def _json_field(name: str, matcher: Matcher, value: Value) -> Match:
@@ -264,13 +265,14 @@ def _regex(source: Any) -> Matcher:
 
 
 def _narrowed(value: Value, found: re.Match[str]) -> Value:
-    """The part that a regular expression found, where the text is exactly what is written at its place."""
-    if value.shown or not found[0].strip():
+    """The part that a regular expression, or its group `at`, found."""
+    group = "at" if found.groupdict().get("at") else 0
+    if (value.shown and not group) or not found[group].strip():
         return value
     span = value.span
     if span and span.end - span.start == len(value.text):
-        span = span._replace(start=span.start + found.start(), end=span.start + found.end())
-    return value._replace(span=span, shown=found[0].strip())
+        span = span._replace(start=span.start + found.start(group), end=span.start + found.end(group))
+    return value._replace(span=span, shown=found[group].strip())
 
 
 def _number(text: str) -> float | None:
@@ -290,5 +292,5 @@ def _comparison(key: str, bound: Any) -> Matcher:
     read: Callable[[str], Any] = _version if isinstance(bound, str) else _number
     limit = read(str(bound))
     if limit is None:
-        raise ValueError(f"`{key}` takes a number, or a version such as \"0.5.12\"")
+        raise ValueError(f'`{key}` takes a number, or a version such as "0.5.12"')
     return partial(_test_text, lambda text: (own := read(text)) is not None and COMPARISONS[key](own, limit))

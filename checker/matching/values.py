@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from typing import Any, ClassVar, NamedTuple
 
-from checker.facts import Setting, Word
+from checker.facts import Config, Launch, Point, Setting, Word
 from checker.readers.yaml import Node
 from checker.source import Span
 
-# How well something matches. MAYBE rests on a value that is written but not certain; UNSEEN on one that is out of sight.
+# How well something matches. MAYBE rests on a value that is written but not certain; UNSEEN on one out of sight.
 NO, UNSEEN, MAYBE, YES = range(4)
 
 
@@ -46,22 +46,20 @@ class OpenMapping(dict[str, Any]):
         return super().get(key, default)
 
 
-class Field(NamedTuple):
-    about: str
-    read: Callable[[Any], Any]
-    holds: Any = None  # None for text, ANY_FIELDS for a free mapping, or the name of a record type
-
-
-ANY_FIELDS = "*"
+# What a field holds: None for text, one of these two, or the name of a record type.
+MAPPING, ANYTHING = "mapping", "anything"
+Fields = Mapping[str, str | None]
 
 
 class Record(Mapping[str, Any]):
-    """A mapping whose fields are worked out only when a pattern asks for them."""
+    """A mapping whose fields are attributes, so that each is worked out only when a pattern asks for it."""
 
-    FIELDS: ClassVar[Mapping[str, Field]] = {}
+    FIELDS: ClassVar[Fields] = {}
 
     def __getitem__(self, name: str) -> Any:
-        return self.FIELDS[name].read(self)
+        if name not in self.FIELDS:
+            raise KeyError(name)
+        return getattr(self, name.replace("-", "_"))
 
     def __iter__(self) -> Iterator[str]:
         return iter(self.FIELDS)
@@ -70,30 +68,26 @@ class Record(Mapping[str, Any]):
         return len(self.FIELDS)
 
 
-def plain(value: Any) -> Any:
-    """JSON data, without absent fields."""
-    if isinstance(value, Value):
-        return value.text
-    if isinstance(value, Node):
-        return value.data
-    if isinstance(value, Mapping):
-        fields = ((name, plain(inner)) for name, inner in value.items())
-        return {name: inner for name, inner in fields if inner is not None}
-    if isinstance(value, list | tuple):
-        return [plain(item) for item in value if item is not HIDDEN]
-    return None if value is HIDDEN else value
+class Fact(Record):
+    """A record that a rule can report."""
+
+    span: Span  # where a finding goes when no one value is at fault
+    shown: str  # how a message quotes it
+    about: Launch | Point | Config | None = None
+
+    @property
+    def path(self) -> str:
+        return self.span.path
 
 
-def place(value: Any, steps: Sequence[str | int]) -> Span | None:
-    """Where the deepest part along a path into `plain(value)` was written."""
-    own = value.span if isinstance(value, Value | Node) else None
-    if not steps or isinstance(value, Value):
-        return own
-    step = steps[0]
-    if isinstance(value, Node):
-        value = value.items or value.entries
-    if isinstance(value, Mapping):
-        return place(value.get(step), steps[1:]) or own
-    if isinstance(value, list | tuple) and isinstance(step, int) and step < len(value):
-        return place(value[step], steps[1:]) or own
-    return own
+def placed(name: str, data: Any, node: Node | None) -> Any:
+    """Plain data, with each scalar at the place where `node` has it."""
+    if isinstance(data, dict):
+        return {key: placed(key, inner, node.get(key) if node else None) for key, inner in data.items()}
+    if isinstance(data, list):
+        items = node.items if node and len(node.items) == len(data) else [None] * len(data)
+        return [placed(name, inner, item) for inner, item in zip(data, items, strict=True)]
+    if data is None:
+        return None
+    text = str(data).lower() if isinstance(data, bool) else str(data)
+    return Value(text, node.word.span if node and node.text is not None else None, shown=f"{name}: {text}")

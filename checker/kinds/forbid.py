@@ -1,0 +1,49 @@
+"""Reports each fact that fits a pattern."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from checker.facts import Skipped
+from checker.findings import Hit
+from checker.matching.params import Patterns
+
+if TYPE_CHECKING:
+    from checker.rules import Rule
+    from checker.snapshot import Snapshot
+
+
+@dataclass(frozen=True)
+class Params(Patterns):
+    """Reports each fact that fits its pattern. `{found}` quotes what fitted, and `{FIELD}` is a field of the fact."""
+
+    waiver_file: str = ""
+    """A document that accepts the findings of the pull request that adds it, with `{pr}` for the number."""
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.waiver_file and self.waiver_file.count("{pr}") != 1:
+            raise ValueError("`waiver-file` holds `{pr}` once")
+
+
+def check(rule: Rule, params: Params, side: Snapshot) -> Iterator[Hit | Skipped]:
+    if is_idle(rule, params, side):
+        return
+    from checker.matching.search import search
+
+    for result in search(rule, side, params):
+        if params.waiver_file and isinstance(result, Hit):
+            from checker.matching.filed import filed_waiver
+
+            result = result._replace(waiver=filed_waiver(side, params.waiver_file, result))
+        yield result
+
+
+def is_idle(rule: Rule, params: Patterns, side: Snapshot) -> bool:
+    """A repository's own patterns are compiled even so, because a fault in one must not wait for a file to show it."""
+    if side.keys or side.policy.config_source or rule.id in side.policy.own_rules:
+        return False
+    sources = filter(None, map(side.tree.find, side.paths)) if side.scope else None
+    return sources is not None and not any(word in one.text for one in sources for word in params.mentions or [""])

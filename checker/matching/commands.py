@@ -1,0 +1,168 @@
+"""Commands, the packages that they install and the files that they change, as patterns see them."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from functools import cached_property
+from typing import TYPE_CHECKING, ClassVar
+
+from checker.facts import Command, FileFacts, Word
+from checker.globs import matcher
+from checker.matching.images import ImageFact, is_image
+from checker.matching.installs import Install, installs
+from checker.matching.invocation import Invocation, invocation, on_any_branch, program_of
+from checker.matching.values import MAPPING, Fact, Fields, Value
+from checker.matching.vocabulary import load_vocabulary
+from checker.readers.instructions import is_dockerfile
+
+if TYPE_CHECKING:
+    from checker.matching.writes import Write
+    from checker.snapshot import Snapshot
+
+_UPGRADING = ("-U", "--upgrade", "--force-reinstall", "--reinstall", "-I", "--ignore-installed")
+
+
+class CommandFact(Fact):
+    FIELDS: ClassVar[Fields] = {
+        **dict.fromkeys(("program", "flags", "operands", "words", "text", "input", "wrappers", "directory")),
+        "options": MAPPING,
+        "env": MAPPING,
+        "fed-by": "command",
+        "runs": "command",
+        "image": "image",
+        "builds-image": None,
+        "path": None,
+    }
+
+    def __init__(self, side: Snapshot, command: Command, file: FileFacts) -> None:
+        self.span = command.span
+        self.side, self.command, self.file = side, command, file
+
+    @cached_property
+    def call(self) -> Invocation:
+        return invocation(self.command, self.side.policy.tree.memo(load_vocabulary).programs)
+
+    @cached_property
+    def shown(self) -> str:  # type: ignore[override]
+        return " ".join(word.text for word in self.command.words)
+
+    @cached_property
+    def program(self) -> str:
+        return program_of(self.command)[0]
+
+    @property
+    def flags(self) -> list[Value]:
+        return self.call.flags
+
+    @property
+    def options(self) -> dict[str, list[Value]]:
+        return self.call.options
+
+    @property
+    def operands(self) -> list[Value]:
+        return self.call.operands
+
+    @property
+    def words(self) -> list[Value]:
+        return self.call.words
+
+    @property
+    def text(self) -> Value:
+        return Value(self.shown, self.span)
+
+    @property
+    def input(self) -> list[Value]:
+        return on_any_branch(filter(None, [self.command.stdin]))
+
+    @property
+    def wrappers(self) -> list[Value]:
+        return on_any_branch(self.command.wrappers)
+
+    @property
+    def directory(self) -> str | None:
+        return self.command.directory.text if self.command.directory else None
+
+    @property
+    def env(self) -> dict[str, Value]:
+        return {name: Value.of_setting(setting) for name, setting in self.command.env.items()}
+
+    @property
+    def fed_by(self) -> list[CommandFact]:
+        return [CommandFact(self.side, one, self.file) for one in self.command.fed_by]
+
+    @property
+    def runs(self) -> list[CommandFact]:
+        """The commands whose output is its program, if it is an interpreter: from a pipe, or in place of a script."""
+        code = (self.call.values(["-c"]) or self.operands)[:1]
+        piped = not code or code[0].text in ("-", "/dev/stdin") or self.call.has(["-s"])
+        return self.fed_by if piped or re.fullmatch(r"<\?[^>]*>|/dev/fd/.*", code[0].text) else []
+
+    @property
+    def builds_image(self) -> bool:
+        return is_dockerfile(self.file.path)
+
+    @cached_property
+    def image(self) -> list[ImageFact]:
+        own = self.command.image
+        images = [own] if own and own.known else self.side.memo(_images_running, self.file.path) or filter(None, [own])
+        return [ImageFact(word, "container") for word in images]
+
+    def installs(self) -> Iterator[InstallFact]:
+        if "install" in self.shown or "develop" in self.shown:
+            earlier = [
+                one for one in self.file.commands if one.span.start < self.span.start or one.span.path != self.path
+            ]
+            yield from (InstallFact(self, one) for one in installs(self.command, self.call, earlier))
+
+    def writes(self) -> Iterator[WriteFact]:
+        from checker.matching.writes import Surroundings, writes
+
+        tree, vocabulary = self.side.tree, self.side.policy.tree.memo(load_vocabulary)
+        if self.command.redirects or self.program in vocabulary.programs:
+            around = Surroundings(tree, vocabulary, tree.source(self.path).text, self.file.commands)
+            yield from (WriteFact(self, one) for one in writes(self.command, self.call, around))
+
+
+def _images_running(side: Snapshot, path: str) -> list[Word]:
+    """What a file's commands run in when they name no image: that of its configs, its comment or `images:`."""
+    from checker.readers.script import image_comment
+
+    words = [job.point.config.image for job in side.jobs_reaching(path)]
+    words.append(image_comment(side.tree.source(path)))
+    for pattern in side.policy.settings.images:
+        if matcher((pattern,))(path) and (node := side.policy.config_node("images", pattern)):
+            words.append(node.word)
+    return list({word.text: word for word in words if word and is_image(word)}.values())
+
+
+class InstallFact(Fact):
+    FIELDS: ClassVar[Fields] = {
+        **dict.fromkeys(("package", "requirement", "source", "pinned", "replaces", "isolated", "path")),
+        "command": "command",
+    }
+
+    def __init__(self, command: CommandFact, install: Install) -> None:
+        self.requirement, self.package, self.source, self.pinned, self.isolated = install
+        self.span = self.requirement.span or command.span
+        self.shown = self.requirement.shown or self.requirement.text
+        self.command = command
+
+    @property
+    def replaces(self) -> bool:
+        """A bare name leaves an installed copy alone, and so does the version that the image's tag names."""
+        text = self.requirement.text
+        if self.source != "index" or self.command.call.has(_UPGRADING):
+            return True
+        pinned = re.search(r"==([\w.]+)$", text)
+        tags = [image.tag.text.lstrip("v").partition("-")[0] if image.tag else "" for image in self.command.image]
+        return bool(re.search(r"[=>]|<(?!\?)", text)) and not (pinned and set(tags) == {pinned[1]})
+
+
+class WriteFact(Fact):
+    FIELDS: ClassVar[Fields] = {"target": None, "package": None, "place": None, "path": None, "command": "command"}
+
+    def __init__(self, command: CommandFact, write: Write) -> None:
+        self.target, self.package, self.place = write
+        self.span, self.shown = self.target.span or command.span, self.target.text
+        self.command = command

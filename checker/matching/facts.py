@@ -1,0 +1,170 @@
+"""Each kind of fact that a rule can name, and how to find those of one side."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING, ClassVar
+
+from checker import secrets
+from checker.facts import Config, FileFacts, Launch, Setting, Word
+from checker.matching.commands import CommandFact, InstallFact, WriteFact
+from checker.matching.images import ImageFact, is_image
+from checker.matching.launches import ConfigFact, LaunchFact, PointFact
+from checker.matching.values import Fact, Fields, Value
+from checker.readers.files import is_readable
+from checker.source import Span
+
+if TYPE_CHECKING:
+    from checker.snapshot import Snapshot
+
+Needles = tuple[str, ...]
+_PLAIN_TEXT = (".env", ".json", ".toml", ".md", ".txt", ".ini", ".cfg", ".conf", ".ipynb", ".tf", ".tfvars")
+
+
+class SettingFact(Fact):
+    FIELDS: ClassVar[Fields] = {"name": None, "value": None, "path": None}
+
+    def __init__(self, setting: Setting, about: Config | None = None) -> None:
+        # A setting counts on whichever branch it is made.
+        self.value = Value.of_setting(setting)._replace(sure=not setting.value.assumed)
+        self.span, self.shown, self.about = setting.span, self.value.shown, about
+        self.name = Value(setting.name, setting.span, shown=self.shown)
+
+
+class LineFact(Fact):
+    FIELDS: ClassVar[Fields] = {"text": None, "path": None}
+
+    def __init__(self, text: str, span: Span) -> None:
+        self.span, self.shown, self.text = span, text.strip(), Value(text, span)
+
+
+class SecretFact(Fact):
+    FIELDS: ClassVar[Fields] = {"kind": None, "path": None}
+
+    def __init__(self, kind: str, shown: str, span: Span, sure: bool) -> None:
+        self.span, self.shown, self.kind = span, shown, Value(kind, span, sure=sure, shown=shown)
+
+
+def _mentions(side: Snapshot, path: str, needles: Needles) -> bool:
+    source = side.tree.find(path)
+    return source is not None and (not needles or any(needle in source.text for needle in needles))
+
+
+def _commands(side: Snapshot, needles: Needles) -> Iterator[CommandFact]:
+    for file in side.files(*needles):
+        yield from (CommandFact(side, command, file) for command in file.commands)
+
+
+def _installs(side: Snapshot, needles: Needles) -> Iterator[InstallFact]:
+    return (install for command in _commands(side, needles) for install in command.installs())
+
+
+def _writes(side: Snapshot, needles: Needles) -> Iterator[WriteFact]:
+    return (write for command in _commands(side, needles) for write in command.writes())
+
+
+def _settings(side: Snapshot, needles: Needles) -> Iterator[SettingFact]:
+    for file in side.files(*needles):
+        yield from map(SettingFact, file.settings)
+    for config in (side.configs[key] for key in side.keys):
+        if side.memo(_mentions, config.span.path, needles):
+            yield from (SettingFact(setting, config) for setting in _given_by(side, config))
+
+
+def _given_by(side: Snapshot, config: Config) -> Iterator[Setting]:
+    """The NAME=VALUE items of a config's rows."""
+    field = side.layout.profile.points.settings if side.layout else ""
+    for listed in filter(None, (node.entries.get(field) for node in config.node.walk())):
+        for word in (item.word for item in listed.items):
+            name, equals, value = word.text.partition("=")
+            if equals:
+                span = word.span._replace(end=word.span.start + len(name))
+                yield Setting(name, Word(value, word.span._replace(start=span.end + 1)), span)
+
+
+def _images(side: Snapshot, needles: Needles) -> Iterator[ImageFact]:
+    for config in (side.configs[key] for key in side.keys):
+        if config.image and side.memo(_mentions, config.span.path, needles):
+            engines = (launch.engine for job in side.jobs_of(config.key) for launch in job.launches)
+            yield ImageFact(config.image, "config", engines, config)
+    for file in side.files(*needles):
+        for word in dict.fromkeys((*file.images, *(launch.image for launch in file.launches))):
+            if word and is_image(word):
+                started = [launch.engine for launch in file.launches if launch.image == word]
+                yield ImageFact(word, "launch" if started else "container", started)
+
+
+def _launches(side: Snapshot, needles: Needles) -> Iterator[LaunchFact]:
+    mentioning: dict[frozenset[str], bool] = {}
+    groups = [(job.files | {job.point.config.span.path}, job.launches) for job in side.jobs]
+    groups += [(_files_of(launch), (launch,)) for file in side.files() for launch in file.launches]
+    for paths, launches in groups:
+        if paths not in mentioning:
+            mentioning[paths] = any(side.memo(_mentions, path, needles) for path in paths)
+        if mentioning[paths]:
+            yield from (LaunchFact(side, launch) for launch in launches)
+
+
+def _files_of(launch: Launch) -> frozenset[str]:
+    places = (*launch.argv, *launch.env.values(), *(argument.key for argument in launch.arguments))
+    return frozenset((launch.path, *(one.span.path for one in places)))
+
+
+def _configs(side: Snapshot, needles: Needles) -> Iterator[ConfigFact]:
+    return (ConfigFact(side.configs[key]) for key in side.keys)
+
+
+def _points(side: Snapshot, needles: Needles) -> Iterator[PointFact]:
+    return (PointFact(side, job.point) for job in side.jobs)
+
+
+def _texts(side: Snapshot, needles: Needles) -> Iterator[tuple[str, str]]:
+    for path in side.paths:
+        if (is_readable(path) or path.endswith(_PLAIN_TEXT) or "/.env" in f"/{path}") and _mentions(
+            side, path, needles
+        ):
+            yield path, side.tree.source(path).text
+
+
+def _lines(side: Snapshot, needles: Needles) -> Iterator[LineFact]:
+    for path, text in _texts(side, needles):
+        for line in re.finditer(r"[^\r\n]+", text):
+            if not needles or any(needle in line[0] for needle in needles):
+                yield LineFact(line[0], Span(path, *line.span()))
+
+
+def _secrets(side: Snapshot, needles: Needles) -> Iterator[SecretFact]:
+    for path, text in _texts(side, needles):
+        for token in secrets.issued_tokens(text):
+            yield SecretFact(
+                token.what, f"{text[token.start : token.hidden]}...", Span(path, token.start, token.end), True
+            )
+    for file in side.files(*needles):
+        for name, word in _named_values(file):
+            if word.known and secrets.looks_random(word.text) and not any(secrets.issued_tokens(word.text)):
+                yield SecretFact("credential", name, word.span, False)
+
+
+def _named_values(file: FileFacts) -> Iterator[tuple[str, Word]]:
+    pairs = [(setting.name, setting.value) for setting in file.settings]
+    for launch in file.launches:
+        pairs += ((flag.text, value) for flag, value in zip(launch.argv, launch.argv[1:], strict=False))
+    return (
+        pair for pair in pairs if secrets.is_secret_name(pair[0]) and re.fullmatch(r"[\w+=-][\w+/=-]*", pair[1].text)
+    )
+
+
+FACTS: dict[str, tuple[type[Fact], Callable[[Snapshot, Needles], Iterator[Fact]]]] = {
+    "command": (CommandFact, _commands),
+    "install": (InstallFact, _installs),
+    "write": (WriteFact, _writes),
+    "setting": (SettingFact, _settings),
+    "launch": (LaunchFact, _launches),
+    "image": (ImageFact, _images),
+    "config": (ConfigFact, _configs),
+    "point": (PointFact, _points),
+    "line": (LineFact, _lines),
+    "secret": (SecretFact, _secrets),
+}
+TYPES = {name: record.FIELDS for name, (record, _) in FACTS.items()}

@@ -1,0 +1,119 @@
+"""Runs a rule's patterns over the facts of one side."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Mapping
+from typing import TYPE_CHECKING, Any
+
+from checker.facts import Job, Launch, Skipped
+from checker.findings import Hit
+from checker.matching.commands import CommandFact, InstallFact, WriteFact
+from checker.matching.facts import FACTS, TYPES, SettingFact
+from checker.matching.params import Patterns
+from checker.matching.patterns import Compiler, Match, Matcher
+from checker.matching.values import HIDDEN, MAYBE, UNSEEN, YES, Fact, Value
+from checker.matching.vocabulary import load_vocabulary
+from checker.secrets import redact
+from checker.source import Span
+
+if TYPE_CHECKING:
+    from checker.repo.tree import Tree
+    from checker.rules import Rule
+    from checker.snapshot import Snapshot
+
+_LONGEST = 120
+
+
+def compiled(rule: Rule, tree: Tree, parameter: str, fact: str) -> Matcher:
+    try:
+        return Compiler(TYPES, tree.memo(load_vocabulary).patterns).compile(getattr(rule.params, parameter), fact)
+    except ValueError as error:
+        rule.refuse(parameter, str(error))
+
+
+def search(rule: Rule, side: Snapshot, params: Patterns, required: bool = False) -> Iterator[Hit | Skipped]:
+    """The facts that fit the patterns or, if those are `required`, that fit `where` and not the patterns."""
+    tree, reported = side.policy.tree, set[Span]()
+    for name in params.given:
+        matcher = rule.memo(compiled, tree, name, name)
+        where = rule.memo(compiled, tree, "where", name) if getattr(params, "where", None) else None
+        spans = set()
+        for fact in FACTS[name][1](side, params.mentions):
+            match = matcher(fact)
+            if required:
+                match = _unmet(match, where(fact).level if where else YES)
+            if match.level == UNSEEN:
+                yield Skipped(fact.path, f"part of a {name} is not known, so {rule.id} could not judge it")
+            elif match.level:
+                hit = _hit(rule, fact, match)
+                if hit.span not in reported and (isinstance(hit.about, Launch) or _is_in_scope(side, hit)):
+                    spans.add(hit.span)
+                    yield from _with_configs(rule, side, fact, hit)
+        reported |= spans
+
+
+def _unmet(match: Match, selected: int) -> Match:
+    level = {YES: 0, 0: YES}.get(match.level, match.level)
+    return Match(min(level, selected), match.value)
+
+
+def _is_in_scope(side: Snapshot, hit: Hit) -> bool:
+    """A library's own fault is not brought by the script that starts to call it."""
+    return side.scope is None or hit.about is not None or hit.span.path in side.scope.paths
+
+
+def _hit(rule: Rule, fact: Fact, match: Match) -> Hit:
+    value = match.value if match.value and match.value.span else None
+    found = _short(value.shown or value.text if value else fact.shown)
+    values = {"found": found, "message": f"`{found}`: {rule.file.summary}"}
+    for name in re.findall(r"\{([\w.-]+)\}", rule.file.message):
+        if name not in values and name.partition(".")[0] in fact.FIELDS:
+            values[name] = _short(_text(fact, name.split(".")))
+    doubtful = match.level == MAYBE or (isinstance(fact.about, Launch) and fact.about.assumed)
+    span = value.span if value and value.span else fact.span
+    subject = found if span.path == fact.path or not fact.about else f"{found} {fact.path.rpartition('/')[2]}"
+    if (config := Hit(span, "", about=fact.about).config) and span.path == config.span.path:
+        subject = f"{config.key} {found}"
+    return Hit(span, subject, values, about=fact.about, cap="warning" if doubtful else None)
+
+
+def _short(text: str) -> str:
+    text = " ".join(redact(text).split())
+    return text if len(text) <= _LONGEST else f"{text[: _LONGEST - 3]}..."
+
+
+def _text(value: Any, steps: list[str]) -> str:
+    if isinstance(value, list):
+        return _text(value[0] if value else None, steps)
+    if steps:
+        return _text(value.get(steps[0]) if isinstance(value, Mapping) else None, steps[1:])
+    if value is None or value is HIDDEN:
+        return "?"
+    return value.shown if isinstance(value, Fact) else value.text if isinstance(value, Value) else str(value)
+
+
+def _with_configs(rule: Rule, side: Snapshot, fact: Fact, hit: Hit) -> Iterator[Hit]:
+    """A fact of a file belongs to the configs that run the file. `when` asks about the points that get that far."""
+    path = fact.file.path if isinstance(fact, CommandFact) else hit.span.path
+    jobs = [] if hit.about else side.jobs_reaching(path)
+    if not (jobs and rule.file.when):
+        yield hit._replace(configs=tuple({job.point.config.key for job in jobs}))
+        return
+    for job in jobs:
+        if _gets_to(job, fact):
+            yield hit._replace(about=job)
+        elif not job.complete:
+            yield hit._replace(about=job, cap="warning")
+
+
+def _gets_to(job: Job, fact: Fact) -> bool:
+    span = fact.command.span if isinstance(fact, InstallFact | WriteFact) else fact.span
+    if job.recipe and span.path == job.path:
+        leaves = (one for node in job.recipe.walk() for one in (node, *node.keys.values()) if one.text is not None)
+        return any(leaf.path == span.path and leaf.start <= span.start < leaf.end for leaf in leaves)
+    if job.commands and isinstance(fact, SettingFact):
+        settings = (command.env.get(fact.name.text) for command in job.commands)
+        return any(setting and setting.span == span for setting in settings)
+    # Only commands that can bear on a launch are recorded for a point, so the others are taken to be reached.
+    return True

@@ -1,0 +1,146 @@
+"""The files that a command changes, and the installed packages that they lie in."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from checker.facts import Command
+from checker.matching import python_writes
+from checker.matching.installed import locate, mentioned, printed_path, readable, traced
+from checker.matching.installs import package_name
+from checker.matching.invocation import Invocation
+from checker.matching.values import Value
+from checker.matching.vocabulary import Vocabulary, Writes
+from checker.repo.tree import Tree
+from checker.source import Span
+
+_WRITING = (">", ">>", ">|", "&>", "&>>")
+
+
+class Write(NamedTuple):
+    target: Value
+    packages: list[Value]
+    place: str  # site-packages, sources, or unknown
+
+
+class Surroundings(NamedTuple):
+    tree: Tree
+    vocabulary: Vocabulary
+    text: str  # of the file that holds the command
+    commands: Sequence[Command]  # all of that file
+
+
+class _Target(NamedTuple):
+    path: str
+    span: Span
+    code: str | None = None  # the diff or the program that does the writing, where it is one
+    is_diff: bool = False
+
+
+def writes(command: Command, call: Invocation, around: Surroundings) -> Iterator[Write]:
+    for target in _targets(command, call, around):
+        if not target.path.startswith("/dev/"):
+            yield _located(target, command, around)
+
+
+def _targets(command: Command, call: Invocation, around: Surroundings) -> Iterator[_Target]:
+    for operator, word in command.redirects:
+        if operator in _WRITING:
+            yield _Target(word.text, word.span)
+    if call.program == "python":
+        yield from _of_python(command, call, around)
+        return
+    programs, operands = around.vocabulary.programs, call.operands
+    program = programs.get(call.program)
+    if operands and (subcommand := programs.get(f"{call.program} {operands[0].text}")):
+        program, operands = subcommand, operands[1:]
+    known = program.writes if program else None
+    if known and not call.has(known.unless) and (not known.only_with or call.has(known.only_with)):
+        diff = _diff(command, call, around) if known.diff else None
+        for value in _written(known, call, operands) or [Value(".", command.span)] * known.here:
+            yield _Target(value.text, value.span or command.span, diff, known.diff)
+
+
+def _written(known: Writes, call: Invocation, operands: list[Value]) -> list[Value]:
+    if given := call.values(known.options):
+        return given
+    operands = operands[bool(known.script) and not call.has(known.script) :]
+    return {"all": operands, "first": operands[:1], "last": operands[1:][-1:], None: []}[known.operands]
+
+
+def _content(path: str, command: Command, around: Surroundings) -> str | None:
+    """A file that the script writes from a here-document, or else the repository's file that a path must mean."""
+    for other in around.commands:
+        if other.stdin and any(one.target.text == path and one.operator in _WRITING for one in other.redirects):
+            return other.stdin.text
+    name = posixpath.basename(path)
+    named = around.tree.memo(_by_name).get(name, [])
+    beside = posixpath.join(posixpath.dirname(command.span.path), name)
+    source = around.tree.find(beside if beside in named else named[0]) if beside in named or len(named) == 1 else None
+    return source.text if source else None
+
+
+def _by_name(tree: Tree) -> dict[str, list[str]]:
+    paths: dict[str, list[str]] = {}
+    for path in tree.paths:
+        if path.endswith((".py", ".patch", ".diff")):
+            paths.setdefault(posixpath.basename(path), []).append(path)
+    return paths
+
+
+def _diff(command: Command, call: Invocation, around: Surroundings) -> str:
+    if command.stdin:
+        return command.stdin.text
+    paths = [*(word.text for word in call.words), *(one.target.text for one in command.redirects)]
+    paths += (word.text for feeder in command.fed_by for word in feeder.words[1:])
+    return next(filter(None, (_content(path, command, around) for path in paths)), "")
+
+
+def _of_python(command: Command, call: Invocation, around: Surroundings) -> Iterator[_Target]:
+    inline, arguments = call.values(["-c"]), [operand.text for operand in call.operands]
+    if inline:
+        code: str | None = inline[0].text
+    elif arguments[:1] in ([], ["-"]):
+        code, arguments = command.stdin.text if command.stdin else None, arguments[1:]
+    else:
+        code, arguments = _content(arguments[0], command, around), arguments[1:]
+    if code and any(sign in code for sign in python_writes.SIGNS):
+        env = {name: setting.value.text for name, setting in command.env.items()}
+        found = python_writes.python_writes(code, arguments, env)
+        for path in dict.fromkeys(path for write in found for path in write.paths):
+            yield _Target(path, command.words[0].span, code)
+
+
+def _resolved(path: str, command: Command, around: Surroundings) -> str:
+    if command.directory and not path.startswith(("/", "<?", "~")):
+        path = posixpath.normpath(f"{command.directory.text}/{path}")
+    path = traced(path, around.text, command.span.start, around.vocabulary.source_folders)
+    if substitution := re.match(r"<\?[^>]*>", path):
+        # `$(python -c ...)` written in place, in this command or in the `cd` before it.
+        lines = around.text[: command.span.end]
+        starts = (lines.rfind("$(", command.span.start), lines.rfind('cd "$('), lines.rfind("cd $("))
+        start = max(starts) if command.directory or starts[0] >= 0 else -1
+        if start >= 0 and (printed := printed_path(around.text[start : start + 300].partition("\n")[0])):
+            return printed + path[substitution.end() :]
+    return path
+
+
+def _located(target: _Target, command: Command, around: Surroundings) -> Write:
+    folders = around.vocabulary.source_folders
+    path = _resolved(target.path, command, around)
+    location, code = locate(path, folders), target.code or ""
+    patched = re.findall(r"(?m)^\+\+\+ (?:b/)?(?:python/)?(\w+)/", code) if target.is_diff else []
+    names, sure = list(map(package_name, patched)), location is not None
+    if location and location.package:
+        names = [location.package]
+    elif location and not names:
+        names, sure = mentioned(code or around.text, folders) or [location.beside], target.is_diff
+    elif not names and "<?" in path and target.code is not None:
+        names = mentioned(around.text if target.is_diff else code, folders)
+    shown = readable(path)
+    place = "unknown" if location is None else "site-packages" if "-packages" in path else "sources"
+    packages = [Value(name, target.span, sure=sure, shown=shown) for name in dict.fromkeys(names) if name]
+    return Write(Value(shown, target.span), packages, place)
