@@ -9,7 +9,7 @@ from functools import cache
 from typing import Any
 
 from checker.errors import LimitError, UsageError
-from checker.facts import Point, Word
+from checker.facts import EMPTY, Point, Word
 from checker.layout.points import CONCURRENCY, lookup, node_at
 from checker.layout.profile import Profile
 from checker.repo.tree import MemoryTree
@@ -42,6 +42,7 @@ def render(template: str, fields: Mapping[str, Any], variables: Mapping[str, Wor
     return text
 
 
+@cache
 def first_name(template: str) -> str:
     return "".join(_parts(template)[1:2])
 
@@ -54,22 +55,25 @@ class Inputs:
 
         self._names = profile.points
         self._templates = {variable: text_of(template) for variable, template in profile.inputs.items()}
+        self._varying = {name: text for name, text in self._templates.items() if CONCURRENCY in _parts(text)}
         self._script = Source(f"the `derive` of profile {name}", profile.derive)
         script = parse(self._script)
         if script.problems:
             raise UsageError(f"{self._script.path} is not bash: {script.problems[0].message}")
         self._read = sorted(script.expanded)
+        self.private = {name for name in self._templates if name.islower()}  # scripts do not get these
         self._derived: dict[tuple[str | None, ...], dict[str, str | None]] = {}
 
-    def given(self, point: Point, machine: Mapping[str, Any], only: str = "") -> dict[str, Word]:
-        """With `only`, just the inputs whose template has that name."""
+    def given(self, point: Point, machine: Mapping[str, Any], varying: bool = False) -> dict[str, Word]:
+        """With `varying`, just the inputs that differ between the points of a row."""
         fields, found = {**point.fields, MACHINE: machine}, {}
-        for variable, template in self._templates.items():
-            if not only or only in _parts(template):
-                text, node = render(template, fields, {}), node_at(point, first_name(template))
-                found[variable] = Word(
-                    text, node.word.span if node else point.config.span, literal=node is not None and node.text == text
-                )
+        for variable, template in (self._varying if varying else self._templates).items():
+            name = first_name(template)
+            node = point.nodes.get(name) or (node_at(point, name) if "." in name else None)
+            text = render(template, fields, EMPTY) if name else template
+            found[variable] = Word(
+                text, node.word.span if node else point.config.span, literal=bool(node and node.text == text)
+            )
         return found
 
     def settings(self, point: Point) -> dict[str, Word]:
@@ -86,6 +90,7 @@ class Inputs:
         key = tuple(given[name].text if name in given else None for name in self._read)
         if key not in self._derived:
             self._derived[key] = self._derive({name: given[name] for name in self._read if name in given})
+            self.private.update(filter(str.islower, self._derived[key]))
         span, variables = point.config.span, given.copy()
         for name, text in self._derived[key].items():
             variables[name] = Word(f"<?{name}>", span, False) if text is None else Word(text, span, literal=False)
@@ -95,7 +100,7 @@ class Inputs:
         self, variables: dict[str, Word], given: dict[str, Word], point: Point, machine: Mapping[str, Any]
     ) -> dict[str, Word]:
         """The variables of a row, at one concurrency."""
-        changed = self.given(point, machine, only=CONCURRENCY)
+        changed = self.given(point, machine, varying=True)
         if changed.keys().isdisjoint(self._read):
             return variables | changed
         return self.complete(given | changed, point)

@@ -16,7 +16,7 @@ from checker.wording import did_you_mean
 
 if TYPE_CHECKING:
     from checker.layout.layout import Layout
-    from checker.shell.replay import Step
+    from checker.shell.replay import Memory
 
 
 def jobs_of(layout: Layout, key: str) -> tuple[Job, ...]:
@@ -61,7 +61,9 @@ def _jobs(layout: Layout, target: Target) -> Iterator[Job]:
 
 def inputs_at(layout: Layout, target: Target, point: Point) -> dict[str, Word]:
     variables = layout.inputs.at(target.variables, target.given, point, target.machine)
-    return {name: word for name, word in variables.items() if not name.islower()}
+    for name in layout.inputs.private:
+        variables.pop(name, None)
+    return variables
 
 
 def bound(layout: Layout, launch: Launch, point: Point, path: str) -> Launch:
@@ -91,8 +93,10 @@ def _brought(layout: Layout, starts: tuple[str, ...]) -> frozenset[str]:
     )
 
 
-def _steps(layout: Layout, path: str) -> dict[int, Step]:
-    return {}
+def _memory(layout: Layout, path: str) -> Memory:
+    from checker.shell.replay import Memory
+
+    return Memory()
 
 
 def _script_job(layout: Layout, target: Target, point: Point, source: Source) -> Job:
@@ -109,7 +113,7 @@ def _script_job(layout: Layout, target: Target, point: Point, source: Source) ->
     try:
         host = partial(_is_from_host, layout.profile.host)
         context = Context(layout.tree, inputs, host, layout.root, needles(), is_launch)
-        trace = evaluate(source, context, steps=layout.memo(_steps, path))
+        trace = evaluate(source, context, memory=layout.memo(_memory, path))
     except LimitError as error:
         return job._replace(problems=(Problem("limit", Span(path), "file", str(error)),))
     launches = tuple(bound(layout, launch, point, path) for launch in launches_in(trace, source, layout.tree))

@@ -11,8 +11,23 @@ from checker.shell import limits
 from checker.shell.machine import Exit
 from checker.shell.predicates import Predicates, Verdict
 from checker.shell.state import FILE, INPUT, OUTPUT, UNSET, Variable, widen
-from checker.shell.syntax import Arithmetic, Case, Chain, For, If, Logic, Node, Not, Pipeline, Test, While
-from checker.shell.values import NOTHING, one_of, unknown
+from checker.shell.syntax import (
+    Arithmetic,
+    Case,
+    Chain,
+    For,
+    If,
+    Logic,
+    Node,
+    Not,
+    Parameter,
+    Pipeline,
+    Simple,
+    Template,
+    Test,
+    While,
+)
+from checker.shell.values import NOTHING, one_of, perhaps, unknown
 from checker.source import Span
 
 Step = Callable[[], object]
@@ -26,6 +41,18 @@ class Decision(NamedTuple):
 class Loop(NamedTuple):
     breaks: list[Exit]
     continues: list[Exit]
+
+
+def is_log(path: str) -> bool:
+    """What is written to a log or a device is never read back."""
+    return path.startswith("/dev/") or path.lower().rstrip(">").endswith(("log", ".txt", ".csv"))
+
+
+def _only_logs(stage: Node) -> bool:
+    if type(stage) is not Simple or len(stage.words) < 2 or getattr(stage.words[0], "text", "") != "tee":
+        return False
+    last = stage.words[-1].parts[-1] if isinstance(stage.words[-1], Template) else stage.words[-1]
+    return is_log(last.name if isinstance(last, Parameter) else getattr(getattr(last, "value", last), "text", ""))
 
 
 class Control(Predicates):
@@ -203,8 +230,8 @@ class Control(Predicates):
 
     def for_loop(self, node: For) -> None:
         words = self.listed(node.words)
-        if node.select or (self.survey and not 0 < len(words) <= limits.CHOICES):
-            words = [(one_of(node.name, words) if words else unknown(node.name, node.span))._replace(maybe=True)]
+        if node.select or (self.survey and len(words) != 1):
+            words = [perhaps(one_of(node.name, words) if words else unknown(node.name, node.span))]
 
         def turns() -> Iterator[Verdict]:
             for word in words:
@@ -239,7 +266,7 @@ class Control(Predicates):
             if self.dead:
                 break
             self.spend(20)
-            escapes, before = self.escapes, self.state.copy()
+            escapes, launched, before = self.escapes, self.launched, self.state.copy()
             if verdict is None:
                 loop.breaks.append(Exit(before.copy(), 0))
             self.undecided = undecided + bool(loop.breaks)
@@ -247,7 +274,7 @@ class Control(Predicates):
             patience -= verdict is None or self.escapes > escapes
             if self.dead:
                 break
-            if not patience or count >= limits.TURNS:
+            if not patience or count >= limits.TURNS or self.launched >= max(limits.LAUNCHES, launched + 1):
                 self.gather(loop.breaks)
                 loop.breaks.clear()
                 if not self.survey:
@@ -259,8 +286,10 @@ class Control(Predicates):
 
     def pipeline(self, node: Pipeline) -> None:
         outer, start = (self.piped, self.state.get(INPUT)), len(self.trace.commands)
+        read = self.sink is not None or not _only_logs(node.stages[-1])
         for stage in node.stages[:-1]:
-            self.state[INPUT] = Variable(self.apart(partial(self.execute, stage), capture=True))
+            output = self.apart(partial(self.execute, stage), capture=read)
+            self.state[INPUT] = Variable(output) if read else UNSET
             self.piped = start
         self.apart(partial(self.execute, node.stages[-1]))
         self.piped = outer[0]

@@ -11,6 +11,7 @@ from checker.errors import LimitError
 from checker.facts import Command, Redirect, Setting, Word
 from checker.shell import limits, replay, syntax, utilities
 from checker.shell.calls import Calls
+from checker.shell.control import is_log
 from checker.shell.machine import WORKSPACE, Context, RequiredNamesError, Trace
 from checker.shell.parser import parse
 from checker.shell.state import ARGUMENTS, FILE, INPUT, UNSET, Array, Variable
@@ -82,8 +83,7 @@ class Evaluator(Calls):
         return tuple(found), stdin
 
     def _open(self, target: Word, append: bool) -> str | None:
-        """What is written to a log or a device is never read back."""
-        if target.text.startswith("/dev/") or target.text.lower().rstrip(">").endswith("log"):
+        if is_log(target.text):
             return None
         self.wrote = True
         if not append or FILE + target.text not in self.state:
@@ -186,7 +186,7 @@ class Evaluator(Calls):
     def _program(self, command: Command, inner: Unwrapped) -> None:
         program, words = command.program, command.words
         if self.context.is_launch and self.context.is_launch(command):
-            self.launched = True
+            self.launched += 1
         given = self.state.get(INPUT, UNSET).value
         stdin = given if isinstance(given, Word) else None
         outer, self.outer = self.outer, inner._replace(wrappers=command.wrappers, image=command.image)
@@ -268,11 +268,11 @@ class Evaluator(Calls):
 
 
 def evaluate(
-    text: Text, context: Context, env: Mapping[str, Setting] | None = None, steps: dict[int, replay.Step] | None = None
+    text: Text, context: Context, env: Mapping[str, Setting] | None = None, memory: replay.Memory | None = None
 ) -> Trace:
     """Raises LimitError. `env` is what the file around an embedded script sets for it.
 
-    Runs of one script that differ only in their inputs save work by sharing `steps`, which starts empty.
+    Runs of one script that differ only in their inputs save work by sharing a `memory`.
     """
     given: set[str] = set()
     for attempt in range(limits.RESTARTS, -1, -1):
@@ -281,8 +281,8 @@ def evaluate(
         for name, setting in (env or {}).items():
             evaluator.state[name] = Variable(setting.value, setting.span, True, setting)
         try:
-            if steps is not None and not given:
-                replay.run(evaluator, parse(text).body, steps)
+            if memory is not None and not given:
+                replay.run(evaluator, parse(text).body, memory)
             else:
                 evaluator.run(parse(text).body)
             break

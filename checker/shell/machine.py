@@ -68,7 +68,7 @@ class Machine:
         self.trace = Trace()
         self.reads = self.trace.reads
         self.touched: set[str] = set()  # names that were written, even if only for a while
-        self.launched = False
+        self.launched = 0  # how many servers it has started
         self.wrote = False  # it has written a file
         self.state: State = {
             name: new(Variable, (word, None, True, None, False, False)) for name, word in context.inputs.items()

@@ -2,38 +2,28 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, NamedTuple
+from collections.abc import Iterable
+from operator import attrgetter
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from checker.facts import Command, Setting
 from checker.shell.machine import Trace
-from checker.shell.state import UNSET, State
-from checker.shell.syntax import Block, Function, Node
+from checker.shell.state import ARGUMENTS, INPUT, OUTPUT, UNSET, State
+from checker.shell.syntax import Block, Node
 
 if TYPE_CHECKING:
     from checker.shell.evaluate import Evaluator
 
-_READ_BY_ALL = frozenset({"IFS", "PWD", "BASH_SOURCE"})
-
-
-class Mode(NamedTuple):
-    """What an evaluator knows between statements, besides its variables."""
-
-    status: int | None
-    ran_program: bool
-    dead: bool
-    open: bool
-    export_all: bool
-    launched: bool
-    wrote: bool
+# Statements use these without that being noted.
+_IMPLICIT = frozenset({"IFS", "PWD", "BASH_SOURCE", "BASH_REMATCH", ARGUMENTS, INPUT, OUTPUT})
+# What an evaluator knows between statements, besides its variables.
+_mode = attrgetter("status", "ran_program", "dead", "open", "export_all", "launched", "wrote", "functions")
 
 
 class Step(NamedTuple):
     """One top-level statement as it last ran."""
 
-    before: State
-    after: State
-    modes: tuple[Mode, Mode]
-    functions: tuple[dict[str, Function], dict[str, Function]]
+    before: tuple[Any, ...]
+    after: tuple[Any, ...]
     changed: State
     touched: set[str]  # the names that it read or wrote
     trace: Trace
@@ -41,99 +31,95 @@ class Step(NamedTuple):
     cost: tuple[int, int]
 
 
-def _mode(shell: Evaluator) -> Mode:
-    values = (shell.status, shell.ran_program, shell.dead, shell.open, shell.export_all, shell.launched, shell.wrote)
-    return tuple.__new__(Mode, values)
+class Memory:
+    """The last run of a script."""
+
+    def __init__(self) -> None:
+        self.start: State = {}
+        self.steps: list[Step] = []
 
 
-def _differing(state: State, other: State) -> set[str]:
-    names = {name for name, variable in state.items() if (old := other.get(name)) is not variable and old != variable}
-    return names | (other.keys() - state.keys())
+class Difference:
+    """Between the variables of this run and those of the last, at the same statement."""
+
+    def __init__(self, state: State, last: State) -> None:
+        self.last = last
+        self.names: set[str] = set()
+        self.compare(state, state.keys() | last.keys())
+
+    def compare(self, state: State, names: Iterable[str]) -> None:
+        for name in names:
+            (self.names.discard if state.get(name) == self.last.get(name) else self.names.add)(name)
+        pairs = [(name, state.get(name, UNSET).setting, self.last.get(name, UNSET).setting) for name in self.names]
+        self.settings = {name: new for name, new, _ in pairs if new}
+        self.everywhere = any(
+            not name.isidentifier() or name in _IMPLICIT or (not new) != (not old) for name, new, old in pairs
+        )
 
 
-def run(shell: Evaluator, body: Block, steps: dict[int, Step]) -> None:
-    """`steps` is kept from one run of a script to the next."""
-    whole = shell.trace
-    dirty: set[str] = set()  # names that differ from what they were when the last statement ran
-    compared: State | None = None
+def run(shell: Evaluator, body: Block, memory: Memory) -> None:
+    whole, last, steps, start = shell.trace, memory.steps, [], shell.state.copy()
+    difference = Difference(start, memory.start)
+    memory.start, memory.steps = {}, []  # until this run has ended well
     for index, node in enumerate(body):
         if shell.dead:
             break
-        step = steps.get(index)
-        if step and step.before is not compared:
-            dirty = _differing(shell.state, step.before)
-        if step and _holds(step, shell, dirty):
-            _repeat(step, shell, dirty, whole)
-            compared = step.after
+        old = last[index] if index < len(last) else None
+        if (
+            old
+            and not difference.everywhere
+            and difference.names.isdisjoint(old.touched)
+            and old.before == _mode(shell)
+        ):
+            step = _repeat(old, shell, difference)
         else:
-            start = compared if compared is not None and not dirty else shell.state.copy()
-            steps[index] = step = _evaluate(shell, node, start)
-            compared, dirty = step.after, set()
-            _add(whole, step.trace, step.trace.commands)
-    shell.trace = whole
+            step = _evaluate(shell, node)
+            if old and (old.changed or step.changed):
+                difference.last.update(old.changed)
+                difference.compare(shell.state, old.changed.keys() | step.changed.keys())
+        steps.append(step)
+        _add(whole, step.trace)
+    shell.trace, memory.start, memory.steps = whole, start, steps
 
 
-def _holds(step: Step, shell: Evaluator, dirty: set[str]) -> bool:
-    if not dirty.isdisjoint(step.touched) or step.modes[0] != _mode(shell) or step.functions[0] != shell.functions:
-        return False
-    return all(
-        name.isidentifier()
-        and name not in _READ_BY_ALL
-        and (shell.state.get(name, UNSET).setting is None) == (step.before.get(name, UNSET).setting is None)
-        for name in (dirty if step.trace.commands or step.touched else ())
-    )
-
-
-def _repeat(step: Step, shell: Evaluator, dirty: set[str], whole: Trace) -> None:
-    commands = step.trace.commands
-    if commands and (fresh := {name: one for name in dirty if (one := shell.state.get(name, UNSET).setting)}):
-        commands = [_with_settings(command, fresh) for command in commands]
-    _add(whole, step.trace, commands)
+def _repeat(step: Step, shell: Evaluator, difference: Difference) -> Step:
+    if fresh := difference.settings:
+        step.trace.commands = [
+            command._replace(env={name: fresh.get(name, one) for name, one in command.env.items()})
+            for command in step.trace.commands
+        ]
     if step.changed:
+        difference.last.update(step.changed)
         shell.state.update(step.changed)
         shell.enter(shell.state)
-    if step.functions[1] is not step.functions[0]:
-        shell.functions = step.functions[1]
-    shell.status, shell.ran_program, shell.dead, shell.open, shell.export_all, shell.launched, shell.wrote = step.modes[
-        1
-    ]
+    shell.status, shell.ran_program, shell.dead, shell.open = step.after[:4]
+    shell.export_all, shell.launched, shell.wrote, shell.functions = step.after[4:]
     shell.guessed += step.guessed
     shell.steps += step.cost[0]
     shell.work += step.cost[1]
+    return step
 
 
-def _with_settings(command: Command, fresh: dict[str, Setting]) -> Command:
-    env = {name: fresh.get(name, setting) for name, setting in command.env.items()}
-    return command._replace(env=env)
-
-
-def _evaluate(shell: Evaluator, node: Node, before: State) -> Step:
-    mode, functions, guessed, steps, work = _mode(shell), shell.functions, len(shell.guessed), shell.steps, shell.work
+def _evaluate(shell: Evaluator, node: Node) -> Step:
+    before, mode, guessed, steps, work = shell.state.copy(), _mode(shell), len(shell.guessed), shell.steps, shell.work
     trace = shell.trace = Trace()
     shell.reads, shell.touched = trace.reads, set()
     shell.execute(node)
-    after = shell.state.copy()
-    changed = {name: variable for name, variable in after.items() if before.get(name) is not variable}
-    return Step(
-        before,
-        after,
-        (mode, _mode(shell)),
-        (functions, shell.functions),
-        changed,
-        shell.touched.union(trace.reads, changed),
-        trace,
-        shell.guessed[guessed:],
-        (shell.steps - steps, shell.work - work),
-    )
+    state = shell.state
+    names = state.keys() if shell.wrote else shell.touched | _IMPLICIT
+    changed = {name: variable for name in names if (variable := state.get(name)) and variable is not before.get(name)}
+    cost = (shell.steps - steps, shell.work - work)
+    return Step(mode, _mode(shell), changed, shell.touched | trace.reads, trace, shell.guessed[guessed:], cost)
 
 
-def _add(whole: Trace, part: Trace, commands: list[Command]) -> None:
+def _add(whole: Trace, part: Trace) -> None:
     if part.written:
         whole.written.update({len(whole.commands) + index: files for index, files in part.written.items()})
-    whole.commands += commands
-    whole.settings += part.settings
-    whole.problems += part.problems
-    whole.skipped += part.skipped
-    whole.files |= part.files
+    whole.commands += part.commands
     whole.reads |= part.reads
-    whole.complete = whole.complete and part.complete
+    whole.settings += part.settings
+    if part.files or part.problems or part.skipped or not part.complete:
+        whole.problems += part.problems
+        whole.skipped += part.skipped
+        whole.files |= part.files
+        whole.complete = whole.complete and part.complete

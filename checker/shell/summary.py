@@ -52,7 +52,8 @@ def summarise(function: Function) -> Summary:
                     assigned.update(filter(str.isidentifier, texts[1:]))
                     exports.update(texts[1:] if texts[0] == "unset" else ())
             parts = (part for word in node.words if isinstance(word, Template) for part in word.parts)
-            forwards = forwards or any(isinstance(part, Parameter) and part.name in ("@", "*") for part in parts)
+            if texts[:1] not in (["echo"], ["printf"]):
+                forwards = forwards or any(isinstance(part, Parameter) and part.name in ("@", "*") for part in parts)
     return Summary(
         frozenset(assigned - local),
         frozenset(exports - local),
