@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from checker.engines.catalog import Catalog, Edition, Spelling, catalogs
@@ -65,6 +65,11 @@ def _spellings(edition: Edition, scopes: Sequence[str]) -> Mapping[str, Spelling
     return {text: one for text, one in edition.spellings.items() if one.scope in scopes and one.scope != "diffusion"}
 
 
+def sought(catalog: Catalog, written: str) -> str:
+    """The spelling that a parser looks for."""
+    return written.replace("_", "-") if catalog.overlay.flexible and written[:2] == "--" else written
+
+
 def match(edition: Edition, entry: str, text: str) -> Match:
     return edition.memo(_match, entry, text)
 
@@ -81,11 +86,11 @@ def _match(edition: Edition, entry: str, text: str) -> Match:
             spelling = "--optimization-level" if "--optimization-level" in known else "-O"
             name = known[spelling].name if spelling in known else None
             return Match(written, "level" if spelling == "-O" else "", inline, spelling, name)
-    sought = written.replace("_", "-") if edition.catalog.overlay.flexible and written[:2] == "--" else written
-    found = [sought] if sought in known else [one for one in known if one.startswith(sought)]
-    if sought not in known and sought[:2] != "--" and sought[:2] in known:
+    plain = sought(edition.catalog, written)
+    found = [plain] if plain in known else [one for one in known if one.startswith(plain)]
+    if plain not in known and plain[:2] != "--" and plain[:2] in known:
         # `-q` takes the rest of `-qfp8` for its value.
-        found.append(sought[:2])
+        found.append(plain[:2])
         key, inline = "", text[2:]
     if len(found) != 1:
         return Match(written, key, inline, candidates=tuple(sorted(found)))
@@ -124,17 +129,20 @@ def options(catalog: Catalog | None, argv: Sequence[Word], image: str | None, en
 
 
 def _nearest(catalog: Catalog, image: str | None, entry: str, text: str) -> tuple[Match, Flag | None]:
-    for edition in _by_distance(catalog, image):
-        matched = match(edition, entry, text)
-        if matched.name:
-            return matched, edition.flag(matched.name)
+    editions = catalog.memo(_by_distance, image)
+    first = match(editions[0], entry, text) if editions else _as_written(text)
+    for edition in editions:
+        if first.name or edition.spelled(sought(catalog, first.written)):
+            matched = match(edition, entry, text)
+            if matched.name:
+                return matched, edition.flag(matched.name)
     return _as_written(text), None
 
 
-def _by_distance(catalog: Catalog, image: str | None) -> Iterator[Edition]:
+def _by_distance(catalog: Catalog, image: str | None) -> list[Edition]:
     window, editions = window_of(catalog, image), list(catalog.editions.values())
     start = len(editions) if window.unknown else editions.index(window.editions[0]) if window.editions else 0
-    return iter(sorted(editions, key=lambda one: abs(editions.index(one) - start - 0.25)))
+    return sorted(editions, key=lambda one: abs(len(one.earlier) - start - 0.25))
 
 
 def _as_written(text: str) -> Match:

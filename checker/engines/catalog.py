@@ -9,7 +9,7 @@ from functools import cache, cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from checker import model
-from checker.engines.records import CatalogFile, Entry, Facts, Flag, Overlay, Variable, stated, version_key
+from checker.engines.records import CatalogFile, Entry, Facts, Flag, Overlay, Variable, stands_for, stated, version_key
 from checker.errors import LimitError, UnreadableError, UsageError
 from checker.shipped import POLICY
 from checker.source import Memo, Source
@@ -43,6 +43,16 @@ class Edition(Memo):
     def __str__(self) -> str:
         return f"{self.catalog.title} {self.version}"
 
+    @cached_property
+    def earlier(self) -> list[Edition]:
+        """Nearest first."""
+        editions = list(self.catalog.editions.values())
+        return editions[: editions.index(self)][::-1]
+
+    @cached_property
+    def later(self) -> list[Edition]:
+        return list(self.catalog.editions.values())[len(self.earlier) + 1 :]
+
     def stored(self, table: str, name: str) -> Any:
         """The generated facts of a name, or None."""
         changes = self._stored[table].get(name, {})
@@ -59,6 +69,14 @@ class Edition(Memo):
     def flag(self, name: str) -> Flag | None:
         """By its first spelling; `spellings` leads there from the others."""
         return self.memo(Edition._flag, name)
+
+    def spelled(self, text: str) -> Flag | None:
+        """The flag of the language model server that has exactly this spelling."""
+        for name in sorted(self.catalog.owners.get(text, ())):
+            flag = self.flag(name)
+            if flag and flag.scope != "diffusion" and text in (name, *flag.aliases, *flag.negations):
+                return flag
+        return None
 
     def variable(self, name: str) -> Variable | None:
         return self.memo(Edition._variable, name)
@@ -87,7 +105,7 @@ class Edition(Memo):
 
     def _variable(self, name: str) -> Variable | None:
         facts = self.stored("variables", name)
-        if facts is None and any(_stands_for(loose, name) for loose in self._loose_names):
+        if facts is None and any(stands_for(loose, name) for loose in self._loose_names):
             facts = {}
         for one in self.catalog.overlay.variables:
             if name in one.names and one.covers(self.version) and (one.add or facts is not None):
@@ -98,12 +116,6 @@ class Edition(Memo):
     def _loose_names(self) -> list[str]:
         found = ((name, self.stored("variables", name)) for name in self._stored["loose"])
         return [name for name, facts in found if facts is not None and (name[-1] == "*" or facts.get("compiled"))]
-
-
-def _stands_for(loose: str, name: str) -> bool:
-    if loose[-1] == "*":
-        return name.startswith(loose[:-1])
-    return loose.startswith(name) and loose[len(name) : len(name) + 1] != "_"
 
 
 class Catalog(Memo):
@@ -123,18 +135,39 @@ class Catalog(Memo):
         return self.overlay.title or self.name
 
     @cached_property
-    def editions(self) -> dict[str, Edition]:
-        """Oldest first. A release that the user built replaces the shipped one."""
-        found = {}
-        for source, own in self._sources(CATALOG):
-            stored = read_catalog(source, trusted=not own)
+    def _files(self) -> list[Facts]:
+        files = [read_catalog(source, trusted=not own) for source, own in self._sources(CATALOG)]
+        for stored in files:
             stored["loose"] = [
                 name
                 for name, changes in stored["variables"].items()
                 if name[-1:] == "*" or any(facts and "compiled" in facts for facts in changes.values())
             ]
-            found.update({version: Edition(self, version, stored) for version in stored["releases"]})
-        return {version: found[version] for version in sorted(found, key=version_key)}
+        return files
+
+    @cached_property
+    def editions(self) -> dict[str, Edition]:
+        """Oldest first. A release that the user built replaces the shipped one."""
+        found = {version_key(one): Edition(self, one, stored) for stored in self._files for one in stored["releases"]}
+        return {found[key].version: found[key] for key in sorted(found)}
+
+    @cached_property
+    def owners(self) -> dict[str, set[str]]:
+        """Each spelling of any release, with the first spellings of the flags that it has belonged to."""
+        found = {name: {name} for one in self.overlay.flags if one.add for name in one.names}
+        for stored in self._files:
+            for name, changes in stored["flags"].items():
+                for facts in filter(None, changes.values()):
+                    for spelling in (*facts.get("aliases", ()), *facts.get("negations", ())):
+                        found.setdefault(spelling, set()).add(name)
+                found.setdefault(name, set()).add(name)
+        return found
+
+    @cached_property
+    def variable_names(self) -> frozenset[str]:
+        """Those of any release."""
+        added = (name for one in self.overlay.variables if one.add for name in one.names)
+        return frozenset(added).union(*(stored["variables"] for stored in self._files))
 
     def edition(self, version: str) -> Edition | None:
         same = (one for one in self.editions.values() if version_key(one.version) == version_key(version))

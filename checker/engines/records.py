@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass, field, fields
+from functools import cache
 from typing import Any, Literal
 
 from checker.model import Model
@@ -14,10 +15,18 @@ Scope = Literal["engine", "server", "command", "diffusion"]
 Facts = dict[str, Any]
 
 
+@cache
 def version_key(version: str) -> tuple[int, ...]:
     """Orders `0.5.8`, `0.5.8.post1` and `0.5.10`. Equal for `0.11` and `0.11.0`."""
     numbers, _, post = version.partition(".post")
     return (*map(int, [*numbers.split("."), "0", "0", "0"][:4]), int(post) if post else -1)
+
+
+def stands_for(loose: str, name: str) -> bool:
+    """Whether a family written `NAME_*`, or a run of letters found in a binary, may be this variable."""
+    if loose[-1] == "*":
+        return name.startswith(loose[:-1])
+    return loose.startswith(name) and loose[len(name) : len(name) + 1] != "_"
 
 
 def check_versions(*versions: str | None) -> None:
@@ -53,6 +62,8 @@ class Flag(Model):
     """Which parser has it: the engine's, the API server's, the `serve` command's or the diffusion runtime's."""
     status: Status | None = None
     """`deprecated` still works, `ignored` has no effect, and `removed` stops startup."""
+    raises: bool = False
+    """The parser takes a removed flag, and its action then fails with a traceback whatever the value."""
     successor: str | None = None
     """The flags to write instead."""
     same: bool = False

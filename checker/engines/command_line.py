@@ -1,0 +1,208 @@
+"""The faults of a launch's arguments."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from checker.engines import flag_faults
+from checker.engines.arguments import Item, Match, match, sought, split
+from checker.engines.catalog import Catalog, Edition
+from checker.engines.faults import STOPS, Fault, agreed, shown
+from checker.engines.release import Window, window_of
+from checker.facts import Argument, Launch, Related, Word
+from checker.readers.engine_config import words_of
+
+_CONFIG = "--config"
+
+
+class FlagFault(NamedTuple):
+    fault: Fault
+    word: Word  # the flag
+    subject: str
+    certain: bool = True
+    value: Word | None = None
+    related: tuple[Related, ...] = ()
+
+
+class _Reading(NamedTuple):
+    """What follows from the texts of a flag and its values alone, and so is worked out once."""
+
+    written: str
+    faults: tuple[Fault, ...] = ()
+    option: str | None = None  # what it sets, if a later use would replace that
+    matched: Match | None = None
+    spare: int = 0  # how many of its words are not its own
+    opaque: bool = False  # a word that is not its own is unknown, and may be more flags
+
+
+class Verdict(NamedTuple):
+    faults: list[FlagFault]
+    unchecked: list[str]
+
+
+def judge_arguments(catalog: Catalog, launch: Launch, image: str | None) -> Verdict:
+    window, entry = window_of(catalog, image), catalog.entry(launch.entry)
+    if not window.editions:
+        return Verdict([], [])
+    leading, items = split(launch.argv)
+    if reason := _other_parser(window, launch, items):
+        return Verdict([], [reason])
+    verdict = Verdict([], [])
+    from_file = _is_from_file(launch, items)
+    if from_file:
+        filed = [item for argument in launch.arguments for item in split(words_of(argument, as_json=True))[1]]
+    else:
+        filed = []
+        if any(item.word.text.partition("=")[0] == _CONFIG for item in items):
+            verdict.unchecked.append(f"the file given to `{_CONFIG}` was not found, so its options were not checked")
+    spare = int(entry.positional and not leading)
+    for group in (filed, items):
+        readings = []
+        for item in group:
+            texts = tuple([one.text if one.known else None for one in item.values])
+            reading = catalog.memo(_read, image, launch.entry, item.word.text, texts, spare)
+            spare = 0 if reading.spare else spare
+            readings.append(reading)
+            if reading.faults:
+                verdict.faults.extend(_placed(fault, item, reading) for fault in reading.faults)
+            if reading.opaque:
+                verdict.unchecked.append(_opaque(item.word if reading.matched is None else item.values[-1]))
+        verdict.faults.extend(_repeats(group, readings))
+    verdict.unchecked.extend(_opaque(word) for word in leading[entry.positional :] if not word.known)
+    if len(leading) > entry.positional and all(word.certain and word.text.strip() for word in leading):
+        verdict.faults.append(_left_over(launch, leading[entry.positional], window))
+    verdict.faults.extend(_without_effect(window, launch, items, from_file))
+    return verdict
+
+
+def _opaque(word: Word) -> str:
+    return f"the argument `{word.text}` is not known until it runs, so it was not checked"
+
+
+def _is_from_file(launch: Launch, items: Sequence[Item]) -> bool:
+    """A recipe's options are among the words. Those of a file that the engine reads are not."""
+    if not launch.arguments or not any(item.word.text.partition("=")[0] == _CONFIG for item in items):
+        return False
+    return not any(argument.flag == _CONFIG for argument in launch.arguments)
+
+
+def _other_parser(window: Window, launch: Launch, items: Sequence[Item]) -> str | None:
+    catalog = window.catalog
+    marks = {mark.partition("=")[0] for mark in catalog.overlay.foreign}
+    for word, values in items:
+        if word.text.partition("=")[0] in marks:
+            whole = f"{word.text}={values[0].text}" if values and "=" not in word.text else word.text
+            if mark := next((one for one in (word.text, whole) if one in catalog.overlay.foreign), None):
+                return f"`{mark}` hands the arguments to a parser that the catalog does not hold"
+    if "diffusion" in catalog.entry(launch.entry).scopes:
+        known = window.editions[-1].spellings
+        for word, _ in items:
+            if (one := known.get(word.text.partition("=")[0])) and one.scope == "diffusion":
+                return f"`{one.name}` is a flag of the diffusion server, whose arguments are not checked"
+    return None
+
+
+def _read(
+    catalog: Catalog, image: str | None, entry: str, text: str, values: flag_faults.Values, spare: int
+) -> _Reading:
+    window = window_of(catalog, image)
+    written = text.partition("=")[0]
+    if "<?" in written:
+        return _Reading(written, opaque=True)
+    if flag_faults.is_wrappers(catalog.entry(entry), written):
+        return _Reading(written)
+    nearest = window.editions[-1 if window.unknown else 0]
+    matched = match(nearest, entry, text)
+    flag = nearest.flag(matched.name) if matched.name else None
+    faults = (
+        catalog.memo(_name_fault, image, entry, written),
+        agreed(window, lambda edition: flag_faults.value_fault(edition, entry, text, values, spare)),
+    )
+    reading = _Reading(matched.written, tuple(filter(None, faults)), matched=matched, spare=len(values))
+    if flag is None:
+        return reading._replace(spare=0)
+    takes = 0 if matched.inline is not None else 1 if matched.key or flag.takes == "?" else flag.takes
+    extra = values[takes:] if isinstance(takes, int) else ()
+    option = None if flag.repeats or flag.status in ("ignored", "removed") else flag.sets or matched.name
+    return reading._replace(option=option, spare=len(extra), opaque=len(extra) > spare and extra[-1] is None)
+
+
+def _name_fault(catalog: Catalog, image: str | None, entry: str, written: str) -> Fault | None:
+    return agreed(window_of(catalog, image), lambda edition: flag_faults.name_fault(edition, entry, written))
+
+
+def _placed(fault: Fault, item: Item, reading: _Reading) -> FlagFault:
+    word, value = item.word, None if fault.value is None else item.values[fault.value]
+    if value is None and not fault.code.endswith("value"):
+        return FlagFault(fault, word, reading.written, not word.assumed and not word.maybe)
+    certain = not any(one.assumed or one.maybe for one in (word, *item.values))
+    written = value.text if value and value.literal else word.text if word.literal else ""
+    return FlagFault(fault, word, f"{reading.written} {written}", certain, value)
+
+
+def _left_over(launch: Launch, word: Word, window: Window) -> FlagFault:
+    message = f"{shown(word.text)} belongs to no flag of `{launch.entry}`, so {STOPS}; put its flag before it"
+    return FlagFault(Fault("flag-unknown", message, fatal=window.exact, mild=not window.exact), word, word.text)
+
+
+def _repeats(items: Sequence[Item], readings: Sequence[_Reading]) -> Iterator[FlagFault]:
+    options = [reading.option for reading in readings if reading.option]
+    if len(set(options)) == len(options):
+        return
+    seen: dict[str, list[tuple[Item, Match]]] = {}
+    for item, reading in zip(items, readings, strict=True):
+        if reading.option and reading.matched and not item.word.maybe:
+            earlier = seen.setdefault(reading.option, [])
+            rival = next((one for one in reversed(earlier) if _collide(one[1], reading.matched)), None)
+            if rival:
+                # Dotted keys are gathered into one value that goes last, wherever they were written.
+                loser, winner = (item, rival[0]) if rival[1].key and not reading.matched.key else (rival[0], item)
+                yield _repeated(loser, winner, reading.option, _said(*rival) == _said(item, reading.matched))
+            earlier.append((item, reading.matched))
+
+
+def _collide(first: Match, second: Match) -> bool:
+    if not (first.key and second.key) or first.spelling != second.spelling:
+        return True
+    return first.key == second.key and not first.key.endswith("+")
+
+
+def _said(item: Item, matched: Match) -> object:
+    return matched.negated, matched.key, [one.text for one in item.values] or [matched.inline]
+
+
+def _repeated(loser: Item, winner: Item, option: str, same: bool) -> FlagFault:
+    lost, kept = (shown(" ".join(word.text for word in (item.word, *item.values))) for item in (loser, winner))
+    message = f"{kept} is given twice" if same else f"{kept} replaces {lost}, which therefore has no effect"
+    related = (Related(loser.word.span, "also set here"),)
+    return FlagFault(Fault("flag-repeated", f"{message}; keep one"), winner.word, option, related=related)
+
+
+def _without_effect(window: Window, launch: Launch, items: Sequence[Item], from_file: bool) -> Iterator[FlagFault]:
+    for argument in launch.arguments:
+        if argument.value.text and argument.value.data is False:
+            fault = window.catalog.memo(_false_fault, window, launch.entry, argument.flag, from_file)
+            if fault and not _is_set(window.editions[-1], launch.entry, argument, items):
+                yield FlagFault(fault, argument.key.word, argument.flag)
+
+
+def _is_set(edition: Edition, entry: str, argument: Argument, items: Sequence[Item]) -> bool:
+    name = match(edition, entry, argument.flag).name
+    return name is not None and any(match(edition, entry, item.word.text).name == name for item in items)
+
+
+def _false_fault(catalog: Catalog, window: Window, entry: str, text: str, from_file: bool) -> Fault | None:
+    def judge(edition: Edition) -> Fault | None:
+        matched = match(edition, entry, text)
+        flag = edition.flag(matched.name) if matched.name else None
+        if not (flag and flag.default and flag.negations) or matched.negated or matched.key:
+            return None
+        if from_file and edition.trait("config-false") == "negated":
+            return None
+        key = sought(catalog, text)[2:]
+        state = "stays on" if flag.default == "on" else f"is left for {catalog.title} to decide"
+        message = f"`{key}: false` produces no argument, so it {state}; write `{flag.negations[0][2:]}: true`"
+        return Fault("flag-no-effect", message, "always")
+
+    return agreed(window, judge)

@@ -1,0 +1,81 @@
+"""The faults of the variables that a launch or a file sets."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from typing import NamedTuple
+
+from checker.engines import variable_faults
+from checker.engines.catalog import Catalog
+from checker.engines.faults import Fault, agreed, shown
+from checker.engines.release import window_of
+from checker.engines.variable_faults import is_engines, overwritten
+from checker.facts import Related, Setting
+from checker.readers.files import is_readable
+from checker.repo.tree import Tree
+
+_READ_IN_PYTHON = r"""(?:getenv|environ\.get)\(\s*["']{0}["']|environ\[["']{0}["']\](?!\s*=[^=])"""
+
+
+class VariableFault(NamedTuple):
+    fault: Fault
+    setting: Setting
+    subject: str
+    certain: bool = True
+    related: tuple[Related, ...] = ()
+
+
+def judge_settings(catalog: Catalog, image: str | None, settings: Iterable[Setting]) -> Iterator[VariableFault]:
+    for setting in settings:
+        name, value = setting.name, setting.value
+        if name in catalog.variable_names or is_engines(catalog, name):
+            for fault in catalog.memo(_faults, image, name, value.text if value.known else None):
+                of_value = fault.code.endswith("value")
+                subject = f"{name} {value.text}" if of_value and value.literal else name
+                yield VariableFault(fault, setting, subject, not value.maybe and not (of_value and value.assumed))
+
+
+def _faults(catalog: Catalog, image: str | None, name: str, value: str | None) -> tuple[Fault, ...]:
+    window = window_of(catalog, image)
+    of_name = variable_faults.name_fault(window, name, value)
+    if value is None or (of_name and of_name.fatal):
+        return (of_name,) if of_name else ()
+    of_value = agreed(window, lambda edition: variable_faults.value_fault(edition, name, value))
+    return tuple(filter(None, (of_name, of_value)))
+
+
+def conflicts(
+    catalog: Catalog, image: str | None, env: Mapping[str, Setting], names: Iterable[str]
+) -> Iterator[VariableFault]:
+    """`names` are those of `env` that have some other fault, as any that is passed on to another does."""
+    for name in names:
+        pair = catalog.memo(_rival, image, name)
+        if pair and pair[0] in env:
+            winner, loser = (env[name], env[pair[0]]) if pair[1] == name else (env[pair[0]], env[name])
+            values = winner.value, loser.value
+            if values[0].text != values[1].text and not any(value.maybe for value in values):
+                lost, kept = (shown(f"{one.name}={one.value.text}") for one in (loser, winner))
+                message = f"{lost} has no effect, because {catalog.title} lets {kept} override it; keep one"
+                related = (Related(winner.span, "this one counts"),)
+                yield VariableFault(
+                    Fault("env-conflict", message), loser, f"{loser.name} {winner.name}", related=related
+                )
+
+
+def _rival(catalog: Catalog, image: str | None, name: str) -> tuple[str, str] | None:
+    """Where the release is not known, any in which the two meet speaks for all."""
+    window = window_of(catalog, image)
+    pairs = [overwritten(edition, name) for edition in window.editions]
+    return next(filter(None, pairs), None) if window.unknown or len(set(pairs)) == 1 else None
+
+
+def is_read_by_repository(tree: Tree, name: str) -> bool:
+    """Whether a script or a program of the repository's own uses a variable."""
+    pattern = re.compile(rf"\$\{{?[#!]?{re.escape(name)}\b|" + _READ_IN_PYTHON.format(re.escape(name)))
+    return any(name in text and pattern.search(text) for text in tree.memo(_reading_texts))
+
+
+def _reading_texts(tree: Tree) -> list[str]:
+    sources = (tree.find(path) for path in tree.paths if is_readable(path) or path.endswith(".py"))
+    return [source.text for source in sources if source and ("$" in source.text or "env" in source.text)]

@@ -1,0 +1,194 @@
+"""Edits that give a flag, a value or a variable its new name, where that means the same to all who share the file."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from typing import TYPE_CHECKING
+
+from checker.engines import flag_faults, variable_faults
+from checker.engines.arguments import match, split
+from checker.engines.catalog import Catalog, Edition
+from checker.engines.environment import is_read_by_repository
+from checker.engines.faults import since, usable
+from checker.engines.release import window_of
+from checker.engines.users import Users, users_of
+from checker.facts import Word
+from checker.readers.files import is_readable
+from checker.source import Edit, Source, Span
+
+if TYPE_CHECKING:
+    from checker.readers.yaml import Node
+    from checker.snapshot import Snapshot
+
+_PRINTERS = ("echo", "printf")
+
+
+def flag_successor(edition: Edition, entry: str, written: str) -> str | None:
+    """`--new` or `--new=value`. A flag that has gone keeps the meaning that it last had."""
+    matched = match(edition, entry, written)
+    flag = edition.flag(matched.name) if matched.name else None
+    if flag is None or flag.status == "removed":
+        flag = flag_faults.last_form(edition, written)
+    if flag:
+        return usable(edition, flag.successor) if flag.same else None
+    first = since(edition, lambda one: match(one, entry, written).candidates)
+    return (
+        usable(edition, match(first.earlier[0], entry, written).spelling)
+        if matched.candidates and first.earlier
+        else None
+    )
+
+
+def value_successor(edition: Edition, entry: str, written: str, value: str) -> str | None:
+    name = match(edition, entry, written).name
+    now = edition.flag(name) if name else None
+    if not (name and now):
+        return None
+    before = (one.flag(name) for one in edition.earlier) if value in now.refused else ()
+    new = next((flag.renamed[value] for flag in (now, *before) if flag and value in flag.renamed), None)
+    return new if new in now.choices or not now.choices else None
+
+
+def variable_successor(edition: Edition, name: str, reviving: bool) -> str | None:
+    """A name that is ignored now takes effect again when it is renamed, so that needs `reviving`."""
+    variable, new = edition.variable(name), variable_faults.modern(edition.catalog, name)
+    if edition.reads(name):
+        return None
+    refused = variable.status == "removed" if variable else False
+    if new and (variable is None or refused):
+        declared = (successor := edition.variable(new)) and successor.declared
+        refused = refused or bool(declared and edition.trait("old-prefix") == "refused")
+        return usable(edition, new) if refused or reviving or variable_faults.has_effect(edition, name) else None
+    if not (variable and variable.forward) and (refused or reviving):
+        variable = variable_faults.last_form(edition, name)
+    plain = variable and variable.forward in ("overwrites", "fallback")
+    return usable(edition, variable.successor) if variable and plain else None
+
+
+def _editions(catalog: Catalog, users: Users) -> Iterator[Edition]:
+    for image in {image for _, image in users.images}:
+        yield from window_of(catalog, image).editions or catalog.editions.values()
+
+
+def _agreed(catalog: Catalog, users: Users, successor: Callable[[Edition], str | None]) -> str | None:
+    answers = (successor(edition) for edition in _editions(catalog, users))
+    first = next(answers, None)
+    return first if first and users.complete and all(answer == first for answer in answers) else None
+
+
+def variable_edits(side: Snapshot, catalog: Catalog, path: str, name: str) -> tuple[Edit, ...]:
+    """Every place in the file that sets it, or none: one left behind would override the rest."""
+    users, source = users_of(side, catalog, path), side.tree.find(path)
+    new = _agreed(catalog, users, lambda edition: variable_successor(edition, name, reviving=False))
+    if new is None and _worked_at_base(side, catalog, path, name):
+        new = _agreed(catalog, users, lambda edition: variable_successor(edition, name, reviving=True))
+    if new is None or source is None or not is_readable(path) or side.role(path):
+        return ()
+    set_here = {setting.span.start for setting in side.facts(path).settings if setting.name == name}
+    places = list(_occurrences(source, name))
+    if not all(place.start in set_here or place.start - 1 in set_here for place in places):
+        return ()
+    if _is_written(side, users.files, new) or _is_written(side, users.files - {path}, name):
+        return ()
+    return () if side.tree.memo(is_read_by_repository, name) else tuple(Edit(place, new) for place in places)
+
+
+def _worked_at_base(side: Snapshot, catalog: Catalog, path: str, name: str) -> bool:
+    """Then it is the change that has the variable ignored, and the rename keeps things as they were."""
+    if side.change is None:
+        return False
+    users = users_of(side.change.base, catalog, side.change.old_path(path))
+    return all(variable_faults.has_effect(edition, name) for edition in _editions(catalog, users))
+
+
+def _occurrences(source: Source, name: str) -> Iterator[Span]:
+    """Outside comments."""
+    for found in re.finditer(rf"{re.escape(name)}(?![\w-])", source.text):
+        before = source.text[source.text.rfind("\n", 0, found.start()) + 1 : found.start()]
+        if not re.search(r"""^\s*#|^[^"']*\s#|[\w-]$""", before):
+            yield source.span(*found.span())
+
+
+def _is_written(side: Snapshot, paths: Iterable[str], name: str) -> bool:
+    sources = filter(None, map(side.tree.find, paths))
+    return any(name in source.text and any(_occurrences(source, name)) for source in sources)
+
+
+def flag_edits(side: Snapshot, catalog: Catalog, entry: str, word: Word, value: Word | None) -> tuple[Edit, ...]:
+    users, source = users_of(side, catalog, word.span.path), side.tree.find(word.span.path)
+    written, equals, inline = word.text.partition("=")
+    if source is None or "." in written:
+        return ()
+    if value or equals:
+        old = value.text if value else inline
+        new = _agreed(catalog, users, lambda edition: value_successor(edition, entry, written, old))
+        if new:
+            place = _written_at(source, value, old) if value else _written_at(source, word, word.text)
+            alone = place and _reaches_only_launches(users, value or word)
+            return (Edit(place._replace(start=place.end - len(old)), new),) if place and alone else ()
+    new = None if value else _agreed(catalog, users, lambda edition: flag_successor(edition, entry, written))
+    if new is None or _meets_successor(catalog, users, written, new.partition("=")[0]):
+        return ()
+    if not word.literal and any(
+        one.key.word.span == word.span for launch in users.launches for one in launch.arguments
+    ):
+        return _key_edits(side, users, source, written[2:], new[2:])
+    place = _written_at(source, word, written)
+    return (Edit(place, new),) if place and not (equals and "=" in new) and _reaches_only_launches(users, word) else ()
+
+
+def _written_at(source: Source, word: Word, text: str) -> Span | None:
+    """Where a word's text stands in the file letter for letter."""
+    start = word.span.start + (source.text[word.span.start : word.span.start + 1] in ("'", '"'))
+    whole = word.span.path == source.path and re.compile(rf"{re.escape(text)}(?![\w$-])").match(source.text, start)
+    return source.span(start, start + len(text)) if whole else None
+
+
+def _reaches_only_launches(users: Users, word: Word) -> bool:
+    """An array may also be given to a router or a client, which keeps the old name."""
+    launches = {launch.span for launch in users.launches}
+    others = (one for commands in users.commands for one in commands if one.span not in launches)
+    return not any(one.program not in _PRINTERS and word in one.words for one in others)
+
+
+def _meets_successor(catalog: Catalog, users: Users, written: str, new: str) -> bool:
+    """Whether a launch has both names. Which of them wins may depend on their spelling."""
+    for launch in {id(launch.argv): launch for launch in users.launches}.values():
+        texts = [item.word.text for item in split(launch.argv)[1]] + [one.flag for one in launch.arguments]
+        flags = {text.partition("=")[0] for text in texts}
+        editions = window_of(catalog, launch.image.text if launch.image else None).editions[-1:]
+        if written in flags and any(
+            new == _option(one, launch.entry, other) for one in editions for other in flags - {written}
+        ):
+            return True
+    return False
+
+
+def _option(edition: Edition, entry: str, written: str) -> str | None:
+    name = match(edition, entry, written).name
+    flag = edition.flag(name) if name else flag_faults.last_form(edition, written)
+    return (flag and flag.sets) or name
+
+
+def _key_edits(side: Snapshot, users: Users, source: Source, old: str, new: str) -> tuple[Edit, ...]:
+    """Every key of that name in the file, since a variant overrides its base by name."""
+    name, _, constant = new.partition("=")
+    spellings = {old, old.replace("-", "_")}
+    if any(_is_written(side, users.files - {source.path}, one) for one in spellings):
+        return ()
+    if any(_is_written(side, users.files, one) for one in (name, name.replace("-", "_"))):
+        return ()
+    edits = set()
+    for key, value in _entries(side.facts(source.path).documents if is_readable(source.path) else (), spellings):
+        edits.add(Edit(key.word.span, name if key.text == old else name.replace("-", "_")))
+        if constant and value.data is not True:
+            return ()
+        if constant:
+            edits.add(Edit(value.span, constant))
+    return tuple(sorted(edits))
+
+
+def _entries(documents: Iterable[Node], names: set[str]) -> Iterator[tuple[Node, Node]]:
+    for node in (node for document in documents for node in document.walk()):
+        yield from ((node.keys[name], node.entries[name]) for name in names & node.entries.keys())

@@ -1,0 +1,146 @@
+"""Judges every launch and setting of a snapshot once, for all of the rules that report on engines."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+from checker.engines.catalog import Catalog, catalogs
+from checker.engines.command_line import FlagFault, judge_arguments
+from checker.engines.environment import VariableFault, conflicts, is_read_by_repository, judge_settings
+from checker.engines.faults import Fault
+from checker.engines.release import window_of
+from checker.engines.renames import flag_edits, variable_edits
+from checker.engines.users import users_of
+from checker.engines.variable_faults import ever_known, is_engines
+from checker.facts import Command, FileFacts, Launch, Related, Setting, Skipped, Word
+from checker.findings import Hit
+from checker.source import Edit, Span
+
+if TYPE_CHECKING:
+    from checker.snapshot import Snapshot
+
+# An unquoted variable that is empty leaves no word behind, so a flag before it seems to lack its value.
+_EXPANSION_NEXT = re.compile(r"""["']?[\s\\]*["']?[$`]""")
+
+
+class Review(NamedTuple):
+    hits: dict[str, list[Hit]]  # by code
+    skipped: set[Skipped]
+
+
+def review(side: Snapshot) -> Review:
+    known, result = catalogs(side.policy.tree), Review(defaultdict(list), set())
+    launched: set[Span] = set()
+    verdicts: dict[object, list[tuple[str, Hit]]] = {}
+    for launch, commands in _launches(side):
+        if catalog := known.get(launch.engine):
+            # The points of a recipe share one launch's words, which are slow to compare.
+            key = (id(launch.argv), id(launch.env), launch.image, launch.path)
+            if key not in verdicts:
+                verdicts[key] = list(_of_launch(side, catalog, launch, commands, result.skipped))
+                launched.update([setting.span for setting in launch.env.values()])
+            for code, hit in verdicts[key]:
+                result.hits[code].append(hit._replace(about=launch))
+    for facts in side.files():
+        if loose := [setting for setting in facts.settings if setting.span not in launched]:
+            for catalog in known.values():
+                for code, hit in _of_file(side, catalog, facts, loose):
+                    result.hits[code].append(hit)
+    return result
+
+
+def _launches(side: Snapshot) -> Iterator[tuple[Launch, Sequence[Command]]]:
+    yield from ((launch, job.commands) for job in side.jobs for launch in job.launches)
+    yield from ((launch, facts.commands) for facts in side.files() for launch in facts.launches)
+
+
+def _of_launch(
+    side: Snapshot, catalog: Catalog, launch: Launch, commands: Sequence[Command], skipped: set[Skipped]
+) -> Iterator[tuple[str, Hit]]:
+    image = launch.image.text if launch.image else None
+    window, verdict = window_of(catalog, image), judge_arguments(catalog, launch, image)
+    skipped.update(Skipped(launch.path, reason) for reason in verdict.unchecked)
+    if not window.exact:
+        extent = "the releases near it agree on" if window.editions and not window.unknown else "holds in every release"
+        skipped.add(
+            Skipped(launch.path, f"{window.doubt}, so its flags and variables were checked only for what {extent}")
+        )
+    variables = list(judge_settings(catalog, image, launch.env.values()))
+    variables += conflicts(catalog, image, launch.env, dict.fromkeys(one.setting.name for one in variables))
+    found = [(one.fault, _flag_hit(side, catalog, launch, one)) for one in verdict.faults]
+    found += [(one.fault, _variable_hit(side, catalog, one)) for one in variables if not _is_own(side, catalog, one)]
+    replaced = _replacement(catalog, commands) if window.exact and any(fault.fatal for fault, _ in found) else None
+    for fault, hit in found:
+        related = hit.related + _image_place(launch.image) * (fault.code not in ("flag-repeated", "env-conflict"))
+        if replaced and fault.fatal:
+            related += (Related(replaced.span, f"this installs another {catalog.title}, which may differ"),)
+        if launch.maybe or launch.assumed or (replaced and fault.fatal):
+            hit = hit._replace(cap="warning", fatal=False)
+        yield fault.code, hit._replace(related=related, image=image)
+
+
+def _image_place(image: Word | None) -> tuple[Related, ...]:
+    return (Related(image.span, f"the image is `{image.text}`"),) if image else ()
+
+
+def _hit(
+    fault: Fault, span: Span, subject: str, certain: bool, related: tuple[Related, ...], fix: tuple[Edit, ...]
+) -> Hit:
+    cap = None if certain and not fault.mild else "warning"
+    return Hit(span, subject, {"message": fault.message}, related, cap=cap, fix=fix, fatal=fault.fatal and certain)  # type: ignore[arg-type]
+
+
+def _flag_hit(side: Snapshot, catalog: Catalog, launch: Launch, found: FlagFault) -> Hit:
+    fault, word, related, certain = found.fault, found.word, found.related, found.certain
+    if found.value and found.value.span.path != word.span.path:
+        related += (Related(found.value.span, "the value comes from here"),)
+    if fault.code == "flag-invalid-value" and found.value is None and (source := side.tree.find(word.span.path)):
+        certain = certain and not _EXPANSION_NEXT.match(source.text, word.span.end)
+    renameable = fault.code not in ("flag-repeated", "flag-no-effect", "flag-unknown")
+    fix = side.memo(flag_edits, catalog, launch.entry, word, found.value) if renameable else ()
+    return _hit(fault, word.span, found.subject, certain, related, fix)
+
+
+def _variable_hit(side: Snapshot, catalog: Catalog, found: VariableFault) -> Hit:
+    fault, setting = found.fault, found.setting
+    renameable = fault.code not in ("env-conflict", "env-invalid-value")
+    fix = side.memo(variable_edits, catalog, setting.span.path, setting.name) if renameable else ()
+    return _hit(fault, setting.span, found.subject, found.certain, found.related, fix)
+
+
+def _is_own(side: Snapshot, catalog: Catalog, found: VariableFault) -> bool:
+    """A name that no release knows and that the repository reads is a script's own."""
+    name = found.setting.name
+    return not ever_known(catalog, name) and side.tree.memo(is_read_by_repository, name)
+
+
+def _of_file(side: Snapshot, catalog: Catalog, facts: FileFacts, settings: list[Setting]) -> Iterator[tuple[str, Hit]]:
+    """Settings that reach no launch that could be worked out. Whether the engine sees them is not certain."""
+    settings = [setting for setting in settings if is_engines(catalog, setting.name)]
+    users = users_of(side, catalog, facts.path) if settings else None
+    images: Mapping[tuple[str | None, str | None], Word | None] = users.images if users else {}
+    for (key, image), word in images.items():
+        built_here = key is None and not facts.launches and word is not None
+        for found in judge_settings(catalog, image, settings):
+            if ever_known(catalog, found.setting.name) or (built_here and not _is_own(side, catalog, found)):
+                certain = found.certain and (built_here or found.fault.code == "env-prefix")
+                hit = _variable_hit(side, catalog, found._replace(certain=certain, related=_image_place(word)))
+                yield found.fault.code, hit._replace(about=side.configs.get(key or ""), image=image)
+
+
+def _replacement(catalog: Catalog, commands: Sequence[Command]) -> Command | None:
+    """A command that installs the engine over the image's."""
+    installers = [(at, one) for at, one in enumerate(commands) if any("install" in word.text for word in one.words[:5])]
+    if not installers:
+        return None
+    from checker.matching.installs import installs
+    from checker.matching.invocation import invocation
+
+    for index, command in installers:
+        for install in installs(command, invocation(command, {}), commands[:index]):
+            if any(package.text == catalog.name for package in install.packages):
+                return command
+    return None

@@ -1,0 +1,64 @@
+"""Everything that runs a file, in scope or not."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, NamedTuple
+
+from checker.engines.catalog import Catalog
+from checker.engines.release import release_of
+from checker.facts import Command, Launch, Word
+from checker.readers.files import is_readable
+
+if TYPE_CHECKING:
+    from checker.snapshot import Snapshot
+
+
+class Users(NamedTuple):
+    images: dict[tuple[str | None, str | None], Word | None]  # by config key and text; None where none is known
+    launches: list[Launch]
+    commands: list[tuple[Command, ...]]
+    files: set[str]  # all that those bring in
+    complete: bool  # no other may run it
+
+
+def users_of(side: Snapshot, catalog: Catalog, path: str) -> Users:
+    return side.memo(_users, catalog, path)
+
+
+def _users(side: Snapshot, catalog: Catalog, path: str) -> Users:
+    complete = side.scope is None or not side.is_shared(path)
+    if side.scope and path not in side.scope.paths and complete:
+        side = side.around(path)
+    users = Users({}, [], [], {path}, complete)
+    for job in side.jobs_reaching(path):
+        users.launches.extend(launch for launch in job.launches if launch.engine == catalog.name)
+        users.commands.append(job.commands)
+        users.files.update(job.files)
+        image = job.point.config.image
+        if not job.launches and not (image and _engine_of(image, catalog) is False):
+            users.images[job.point.config.key, image.text if image else None] = image
+    others = (facts for facts in side.files() if facts.launches) if not users.commands else ()
+    for facts in others:
+        for launch in facts.launches:
+            if launch.engine == catalog.name and path in _paths_of(launch):
+                users.launches.append(launch)
+                users.commands.append(facts.commands)
+                users.files.add(facts.path)
+    for launch in users.launches:
+        users.images[launch.config, launch.image.text if launch.image else None] = launch.image
+    if not users.images:
+        own = [one for one in (side.facts(path).images if is_readable(path) else ()) if _engine_of(one, catalog)]
+        users.images.update({(None, one.text): one for one in own} or {(None, None): None})
+    return users
+
+
+def _engine_of(image: Word, catalog: Catalog) -> bool | None:
+    """Whether an image holds this engine. None when its name does not say."""
+    if release_of(image.text, {catalog.name: catalog}).engine:
+        return True
+    return False if release_of(image.text).engine else None
+
+
+def _paths_of(launch: Launch) -> set[str]:
+    words = (*launch.argv, *launch.env.values(), *(argument.key for argument in launch.arguments))
+    return {launch.path, *(word.span.path for word in words)}
