@@ -1,14 +1,17 @@
-# yaml-language-server: $schema=../schemas/vocabulary.schema.json
 version: 1
 
 # What `is: NAME` stands for in a rule.
 patterns:
   pip:
-    program: [uv, "*pip*", "<?*"]
+    program: {regex: "(?i)(?<![a-z])(pip[x3]?|uv)(?![a-z])"}
   download:
     program: [curl, wget, aria2c]
   shell:
     program: [sh, bash, zsh, dash, ksh, source, ., eval]
+  engine-image:
+    repository: {regex: '(?i)vllm|sglang|sgl-dev|tensorrt-?llm|trtllm|tokenspeed|(^|/)atom\b'}
+  official-image:
+    publisher: [vllm, lmsysorg]
   # Names are lower case, with `-` for `_`. Each list has the names to install and the names to import.
   engine:
     [vllm, vllm-omni, sglang, tensorrt-llm, atom, tokenspeed]

@@ -53,7 +53,12 @@ def _mentions(side: Snapshot, path: str, needles: Needles) -> bool:
 
 def _commands(side: Snapshot, needles: Needles) -> Iterator[CommandFact]:
     for file in side.files(*needles):
-        yield from (CommandFact(side, command, file) for command in file.commands)
+        yield from side.memo(_commands_of, file.path)
+
+
+def _commands_of(side: Snapshot, path: str) -> list[CommandFact]:
+    file = side.facts(path)
+    return [CommandFact(side, command, file) for command in file.commands]
 
 
 def _installs(side: Snapshot, needles: Needles) -> Iterator[InstallFact]:
@@ -129,9 +134,11 @@ def _texts(side: Snapshot, needles: Needles) -> Iterator[tuple[str, str]]:
 
 def _lines(side: Snapshot, needles: Needles) -> Iterator[LineFact]:
     for path, text in _texts(side, needles):
-        for line in re.finditer(r"[^\r\n]+", text):
-            if not needles or any(needle in line[0] for needle in needles):
-                yield LineFact(line[0], Span(path, *line.span()))
+        places = re.finditer("|".join(map(re.escape, needles)) or r"(?m)^.", text)
+        for start in dict.fromkeys(text.rfind("\n", 0, place.start()) + 1 for place in places):
+            end = text.find("\n", start)
+            line = text[start : None if end < 0 else end].rstrip("\r")
+            yield LineFact(line, Span(path, start, start + len(line)))
 
 
 def _secrets(side: Snapshot, needles: Needles) -> Iterator[SecretFact]:

@@ -35,7 +35,7 @@ class ImageFact(Fact):
         self.kind = "file" if is_file else None if word.text.startswith("<?") else local
         registry, owner = "" if registry in _HUB else registry, name.rpartition("/")[0].partition("/")[0]
         publisher = "/".join(filter(None, (registry, owner))) or "library"
-        self.name = self._part(word.text) or Value.of(word)
+        self.name = Value(word.text, word.span, word.known)
         self.repository = self._part(name)
         self.registry = self._part(registry or "docker.io") if self.kind and not is_file else None
         self.publisher = self._part(publisher) if self.registry else None

@@ -12,7 +12,7 @@ from checker.matching.values import ANYTHING, HIDDEN, MAPPING, MAYBE, NO, UNSEEN
 from checker.wording import did_you_mean
 
 COMPARISONS = {"above": operator.gt, "at-least": operator.ge, "below": operator.lt, "at-most": operator.le}
-OPERATORS = ("not", "all", "maybe", "is", "present", "regex", *COMPARISONS)
+OPERATORS = ("not", "all", "maybe", "is", "present", "known", "regex", *COMPARISONS)
 _SWITCHES = {True: {"1", "true", "yes", "y", "on"}, False: {"0", "false", "no", "n", "off", ""}}
 
 
@@ -57,6 +57,8 @@ class Compiler:
 
     def _mapping(self, pattern: dict[str, Any], holds: str | None) -> Matcher:
         """Demands on fields are met together by one item of a list; operators look at the list as a whole."""
+        if not pattern:
+            return partial(_some, _exists)
         if "is" in pattern and len(pattern) == 1:
             return self._reference(pattern["is"], holds)
         on_item: list[Matcher] = []
@@ -65,10 +67,10 @@ class Compiler:
         for key, inner in pattern.items():
             if key not in OPERATORS:
                 on_item.append(partial(_field, key, self.compile(inner, self._field_holds(key, holds))))
-            elif key == "regex" or key in COMPARISONS:
+            elif key in ("regex", "known", *COMPARISONS):
                 if holds not in (None, ANYTHING):
                     raise ValueError(f"`{key}` compares text, so it belongs under a field of the {holds}")
-                on_item.append(_regex(inner) if key == "regex" else _comparison(key, inner))
+                on_item.append({"regex": _regex, "known": _known}.get(key, partial(_comparison, key))(inner))
             else:
                 (on_item if has_fields else on_whole).append(self._operator(key, inner, holds))
         if on_item:
@@ -246,6 +248,12 @@ def _equals_one_of(options: list[Any]) -> Callable[[str], bool]:
         return bool(starred and compiled[0].fullmatch(text))
 
     return equals
+
+
+def _known(wanted: Any) -> Matcher:
+    if not isinstance(wanted, bool):
+        raise ValueError("`known` takes true or false")
+    return lambda value: _YES if wanted == (not isinstance(value, Value) or value.known) else _NO
 
 
 def _regex(source: Any) -> Matcher:

@@ -179,6 +179,10 @@ class _Program:
 
     def _file_of(self, node: ast.expr) -> list[str]:
         module = self._module_name(node)
+        if module is None and isinstance(node, ast.Name) and node not in self._active:
+            bound = self._bound.get((self._scope[node], node.id), ())
+            if modules := list(filter(None, map(self._module_name, bound))):
+                return list(map(module_file, modules))
         return [module_file(module)] if module else self._paths(node)
 
     def _attribute(self, node: ast.Attribute) -> list[str]:

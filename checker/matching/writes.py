@@ -138,9 +138,12 @@ def _located(target: _Target, command: Command, around: Surroundings) -> Write:
         names = [location.package]
     elif location and not names:
         names, sure = mentioned(code or around.text, folders) or [location.beside], target.is_diff
-    elif not names and "<?" in path and target.code is not None:
+    elif not names and target.code is not None and re.fullmatch(r"<\?(?!PWD>)[^>]*>", path):
         names = mentioned(around.text if target.is_diff else code, folders)
     shown = readable(path)
     place = "unknown" if location is None else "site-packages" if "-packages" in path else "sources"
-    packages = [Value(name, target.span, sure=sure, shown=shown) for name in dict.fromkeys(names) if name]
-    return Write(Value(shown, target.span), packages, place)
+    span, own = target.span, command.span
+    if span.path != own.path or not own.start <= span.start <= own.end:  # a variable's text is where it was assigned
+        span = own
+    packages = [Value(name, span, sure=sure, shown=shown) for name in dict.fromkeys(names) if name]
+    return Write(Value(shown, span), packages, place)

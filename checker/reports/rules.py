@@ -1,0 +1,89 @@
+"""The list of rules, and their reference."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from checker.policy import FOLDER
+from checker.reports.escape import plain
+from checker.rules import Example, Rule
+
+_HEAD = """# Rules
+
+Written by `policy rules --format markdown` from the files in `policy/rules/`. A rule's severity is its highest: a
+finding that is not certain is at most a warning. `policy explain RULE` shows all of a rule's examples, and
+[Writing rules](writing-rules.md) shows how to add one.
+"""
+_LANGUAGES = {"sh": "bash", "yaml": "yaml", "yml": "yaml", "py": "python", "json": "json", "cmake": "cmake"}
+_LONGEST_EXAMPLE = 14  # lines
+
+
+def _level(rule: Rule) -> str:
+    return rule.severity if rule.enabled else "off"
+
+
+def _own_file(rule: Rule) -> str | None:
+    return rule.source.path if rule.source.path.startswith(FOLDER) else None
+
+
+def as_text(rules: Sequence[Rule]) -> str:
+    width = max((len(rule.id) for rule in rules), default=0)
+    notes = [f" ({path})" if (path := _own_file(rule)) else "" for rule in rules]
+    return "\n".join(
+        plain(f"{rule.id:{width}}  {_level(rule):7}  {rule.file.summary.strip()}{note}")
+        for rule, note in zip(rules, notes, strict=True)
+    )
+
+
+def as_json(rules: Sequence[Rule]) -> str:
+    listed = [
+        {
+            "id": rule.id,
+            "severity": _level(rule),
+            "kind": rule.kind_name,
+            "summary": rule.file.summary.strip(),
+            "rationale": rule.file.rationale.strip(),
+            "remedy": rule.file.remedy.strip(),
+            "path": _own_file(rule),
+        }
+        for rule in rules
+    ]
+    return json.dumps({"version": 1, "rules": listed}, indent=2)
+
+
+def as_markdown(rules: Sequence[Rule]) -> str:
+    lines = [_HEAD, "| Rule | Severity | Finds |", "|---|---|---|"]
+    for rule in rules:
+        summary = " ".join(rule.file.summary.split()).replace("|", "\\|")
+        lines.append(f"| [{rule.id}](#{re.sub('[/.]', '', rule.id)}) | {_level(rule)} | {summary} |")
+    for family, members in groupby(rules, lambda rule: rule.id.partition("/")[0]):
+        lines += ["", f"## {family}/"]
+        for rule in members:
+            lines += (line for paragraph in _section(rule) for line in ("", paragraph.strip()))
+    return "\n".join(map(plain, "\n".join(lines).split("\n")))
+
+
+def _section(rule: Rule) -> Iterator[str]:
+    file = rule.file
+    yield f"### {rule.id}"
+    yield f"**{_level(rule).capitalize()}.** {file.summary}"
+    yield from filter(None, (file.rationale, file.remedy and f"**Remedy.** {file.remedy}"))
+    for verdict, examples in (("Fails", file.examples.failing), ("Passes", file.examples.passing)):
+        yield from next(filter(None, (_shown(verdict, example) for example in examples)), ())
+
+
+def _shown(verdict: str, example: Example) -> list[str]:
+    """Only an example that is one short file reads well without its setting."""
+    if example.change is not None or len(example.files) != 1:
+        return []
+    ((path, text),) = example.files.items()
+    if text.count("\n") > _LONGEST_EXAMPLE:
+        return []
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
+    return [
+        f"{verdict}, in `{path}`:",
+        f"{fence}{_LANGUAGES.get(path.rpartition('.')[2], 'text')}\n{text.rstrip()}\n{fence}",
+    ]
