@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import difflib
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from checker.findings import Finding, Report
 from checker.repo.tree import Tree
 from checker.repo.writing import edited, write_all
+from checker.rules import Rule
 from checker.run import check_change, check_tree
 from checker.source import Edit
 from checker.wording import count
@@ -24,8 +25,10 @@ class Fixes(NamedTuple):
     report: Report  # of the files as fixed
 
 
-def safe_fixes(report: Report, narrow: Callable[[Report], Report] = lambda report: report) -> Fixes:
-    """Goes on until nothing more can be fixed, so that a second run changes nothing."""
+def safe_fixes(
+    report: Report, narrow: Callable[[Report], Report] = lambda report: report, rules: Sequence[Rule] | None = None
+) -> Fixes:
+    """Goes on until nothing more can be fixed, so that a second run changes nothing. `rules` made the report."""
     fixes = Fixes({}, 0, report)
     refused: set[str] = set()
     for _ in range(_MOST_ROUNDS):
@@ -35,7 +38,9 @@ def safe_fixes(report: Report, narrow: Callable[[Report], Report] = lambda repor
             break
         files = edited(before.side.tree, (edit for finding in chosen for edit in finding.fix))
         after = narrow(
-            check_change(before.change.over(files)) if before.change else check_tree(before.side.over(files))
+            check_change(before.change.over(files), rules)
+            if before.change
+            else check_tree(before.side.over(files), rules)
         )
         if harmed := _harmed(before, after, chosen) & files.keys():
             refused |= harmed

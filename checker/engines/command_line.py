@@ -169,7 +169,7 @@ def _collide(first: Match, second: Match) -> bool:
 
 
 def _said(item: Item, matched: Match) -> object:
-    return matched.negated, matched.key, [one.text for one in item.values] or [matched.inline]
+    return matched.negated, matched.key, " ".join(one.text for one in item.values) or matched.inline
 
 
 def _repeated(loser: Item, winner: Item, option: str, same: bool) -> FlagFault:
@@ -203,6 +203,6 @@ def _false_fault(catalog: Catalog, window: Window, entry: str, text: str, from_f
         key = sought(catalog, text)[2:]
         state = "stays on" if flag.default == "on" else f"is left for {catalog.title} to decide"
         message = f"`{key}: false` produces no argument, so it {state}; write `{flag.negations[0][2:]}: true`"
-        return Fault("flag-no-effect", message, "always")
+        return Fault("flag-no-effect", message, "always", idle=True)
 
     return agreed(window, judge)

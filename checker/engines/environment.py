@@ -59,7 +59,7 @@ def conflicts(
                 message = f"{lost} has no effect, because {catalog.title} lets {kept} override it; keep one"
                 related = (Related(winner.span, "this one counts"),)
                 yield VariableFault(
-                    Fault("env-conflict", message), loser, f"{loser.name} {winner.name}", related=related
+                    Fault("env-conflict", message, idle=True), loser, f"{loser.name} {winner.name}", related=related
                 )
 
 

@@ -18,6 +18,7 @@ class Fault(NamedTuple):
     holds: Literal["always", "onward", "here"] = "onward"
     fatal: bool = False
     mild: bool = False  # it is no more than a warning, whatever its rule
+    idle: bool = False  # the server starts, and what was written has no effect
     value: int | None = None  # which of the words after the flag is at fault
 
 

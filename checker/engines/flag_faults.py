@@ -40,7 +40,8 @@ def name_fault(edition: Edition, entry: str, text: str) -> Fault | None:
         return Fault(code, f"`{matched.written}` {dated('removed', first)}, so {STOPS}; {instead}", fatal=True)
     effect = "has no effect" if status == "ignored" else "still works"
     instead = instead or "a later release will refuse it"
-    return Fault("flag-deprecated", f"`{matched.written}` {dated('deprecated', first)} and {effect}; {instead}")
+    message = f"`{matched.written}` {dated('deprecated', first)} and {effect}; {instead}"
+    return Fault("flag-deprecated", message, idle=status == "ignored")
 
 
 def last_form(edition: Edition, written: str) -> Flag | None:

@@ -62,7 +62,7 @@ def variable_successor(edition: Edition, name: str, reviving: bool) -> str | Non
         return usable(edition, new) if refused or reviving or variable_faults.has_effect(edition, name) else None
     if not (variable and variable.forward) and (refused or reviving):
         variable = variable_faults.last_form(edition, name)
-    plain = variable and variable.forward in ("overwrites", "fallback")
+    plain = variable and variable.forward in ("overwrites", "fallback") and (variable.successor or "").isidentifier()
     return usable(edition, variable.successor) if variable and plain else None
 
 

@@ -16,7 +16,7 @@ from checker.engines.renames import flag_edits, variable_edits
 from checker.engines.users import users_of
 from checker.engines.variable_faults import ever_known, is_engines
 from checker.facts import Command, FileFacts, Launch, Related, Setting, Skipped, Word
-from checker.findings import Hit
+from checker.findings import Hit, Severity
 from checker.source import Edit, Span
 
 if TYPE_CHECKING:
@@ -89,8 +89,17 @@ def _image_place(image: Word | None) -> tuple[Related, ...]:
 def _hit(
     fault: Fault, span: Span, subject: str, certain: bool, related: tuple[Related, ...], fix: tuple[Edit, ...]
 ) -> Hit:
-    cap = None if certain and not fault.mild else "warning"
-    return Hit(span, subject, {"message": fault.message}, related, cap=cap, fix=fix, fatal=fault.fatal and certain)  # type: ignore[arg-type]
+    cap: Severity | None = None if certain and not fault.mild else "warning"
+    outcome = "stops" if fault.fatal else "ignored" if fault.idle else "works"
+    return Hit(
+        span,
+        subject,
+        {"message": fault.message, "outcome": outcome},
+        related,
+        cap=cap,
+        fix=fix,
+        fatal=fault.fatal and certain,
+    )
 
 
 def _flag_hit(side: Snapshot, catalog: Catalog, launch: Launch, found: FlagFault) -> Hit:

@@ -48,7 +48,9 @@ def _users(side: Snapshot, catalog: Catalog, path: str) -> Users:
         users.images[launch.config, launch.image.text if launch.image else None] = launch.image
     if not users.images:
         own = [one for one in (side.facts(path).images if is_readable(path) else ()) if _engine_of(one, catalog)]
-        users.images.update({(None, one.text): one for one in own} or {(None, None): None})
+        users.images.update({(None, word.text): word for word in own})
+    if not users.images:
+        users.images[None, None] = None
     return users
 
 
@@ -60,5 +62,5 @@ def _engine_of(image: Word, catalog: Catalog) -> bool | None:
 
 
 def _paths_of(launch: Launch) -> set[str]:
-    words = (*launch.argv, *launch.env.values(), *(argument.key for argument in launch.arguments))
-    return {launch.path, *(word.span.path for word in words)}
+    spans = [word.span for word in launch.argv] + [setting.span for setting in launch.env.values()]
+    return {launch.path, *(span.path for span in spans), *(argument.key.path for argument in launch.arguments)}

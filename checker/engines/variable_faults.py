@@ -75,9 +75,17 @@ def _name_fault(edition: Edition, name: str, value: str | None) -> Fault | None:
     return None if edition.reads(name) or not is_engines(edition.catalog, name) else _unread(edition, name)
 
 
+def _living(edition: Edition, successor: str | None) -> str | None:
+    """A successor that this release takes, or else the one that has succeeded it in turn."""
+    if usable(edition, successor) or not successor:
+        return successor or None
+    forms = filter(None, (one.variable(successor) for one in (edition, *edition.earlier)))
+    return usable(edition, next((form.successor for form in forms if form.successor), None))
+
+
 def _retired(edition: Edition, name: str, variable: Variable, value: str | None) -> Fault:
     first = since(edition, lambda one: (other := one.variable(name)) and other.status == variable.status)
-    instead = advice(usable(edition, variable.successor), variable.note, "")
+    instead = advice(_living(edition, variable.successor), variable.note, "")
     if variable.status == "removed" and variable.harmless and (value is None or value in variable.harmless):
         message = f"`{name}` {dated('removed', first)}, and any value but {listing(map(shown, variable.harmless))}"
         return Fault("env-deprecated", f"{message} stops the server at startup; {instead or 'delete it'}")
@@ -89,12 +97,12 @@ def _retired(edition: Edition, name: str, variable: Variable, value: str | None)
     effect = "draws a warning" if works else "has no effect"
     instead = instead or ("a later release will ignore it" if works else "delete it")
     code = "env-prefix" if modern(edition.catalog, name) else "env-deprecated"
-    return Fault(code, f"`{name}` {dated('deprecated', first)} and {effect}; {instead}")
+    return Fault(code, f"`{name}` {dated('deprecated', first)} and {effect}; {instead}", idle=not works)
 
 
 def _old_prefix(edition: Edition, name: str, new: str) -> Fault | None:
     handling, successor = edition.trait("old-prefix"), edition.variable(new)
-    instead = advice(usable(edition, new) or usable(edition, successor and successor.successor))
+    instead = advice(_living(edition, new))
     if handling == "refused" and successor and successor.declared:
         first = since(edition, lambda one: one.trait("old-prefix") == handling)
         return Fault(
@@ -123,13 +131,13 @@ def _unread(edition: Edition, name: str) -> Fault:
     new, now = modern(edition.catalog, name), edition.variable(name)
     forms = list(filter(None, (now, *(one.variable(name) for one in edition.earlier))))
     hinted = next((form for form in forms if form.successor or form.note), Variable())
-    successor = usable(edition, new) or usable(edition, hinted.successor)
+    successor = _living(edition, new) or _living(edition, hinted.successor)
     if hinted.successor and not successor:
         hinted = Variable()
     if any(has_effect(one, name) for one in edition.earlier):
         first = since(edition, lambda one: not has_effect(one, name))
         message = f"`{name}` has not been read since {first}, so it is silently ignored"
-        return Fault("env-unread", f"{message}; {advice(successor, hinted.note)}")
+        return Fault("env-unread", f"{message}; {advice(successor, hinted.note)}", idle=True)
     arrives = next((one for one in edition.later if usable(one, name)), None)
     if successor or hinted.note:
         hint = f"; {advice(successor, hinted.note)}"
@@ -140,7 +148,7 @@ def _unread(edition: Edition, name: str) -> Fault:
         near = (one for one in edition.catalog.variable_names if one.startswith(start) and usable(edition, one))
         hint = _misspelling(new or name, list(near)) or "; delete it"
     state = "declares but never reads" if now and now.declared else "does not read"
-    return Fault("env-unread", f"{edition} {state} `{name}`, so it is silently ignored{hint}", "here")
+    return Fault("env-unread", f"{edition} {state} `{name}`, so it is silently ignored{hint}", "here", idle=True)
 
 
 def _misspelling(name: str, known: list[str]) -> str:
@@ -167,7 +175,10 @@ def value_fault(edition: Edition, name: str, value: str) -> Fault | None:
         expected += ", such as 1 or 0" if value.lower() in ("true", "false") else ""
     message = f"`{name}` is {shown(value)}, but {edition} takes {expected}, so {_OUTCOMES[variable.invalid]}"
     fatal = variable.invalid == "fatal"
-    return Fault("env-invalid-value", message, "here" if variable.type == "choice" else "onward", fatal, mild=not fatal)
+    idle = variable.invalid in ("default", "false")
+    return Fault(
+        "env-invalid-value", message, "here" if variable.type == "choice" else "onward", fatal, not fatal, idle
+    )
 
 
 def _fits(variable: Variable, value: str) -> bool:

@@ -33,7 +33,10 @@ Code = Literal[
 
 @dataclass(frozen=True)
 class Params(Model):
-    """Reports one sort of fault in what an engine is given. `{message}` says what changed when, and what to write."""
+    """Reports one sort of fault in what an engine is given.
+
+    `{message}` says what changed when, and what to write. `{outcome}` is `stops`, `ignored` or `works`.
+    """
 
     fault: Code
 

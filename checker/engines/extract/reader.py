@@ -256,7 +256,7 @@ class Reader(Expressions):
         if isinstance(block, cst.If):
             truth = self.truth(block.test, frame)
             inner = frame if truth is not None else replace(frame, doubtful=True)
-            branches = [block.body] * (truth is not False) + [block.orelse] * (truth is not True)  # type: ignore[operator]
+            branches = [block.body] * (truth is not False) + [block.orelse] * (truth is not True)
             return any([one is None or self._block(one, inner, results) for one in branches])  # noqa: C419
         return self._statement(block, frame, results)
 

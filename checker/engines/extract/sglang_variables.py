@@ -42,7 +42,7 @@ def read_variables(package: Package, flags: Mapping[str, Facts]) -> tuple[dict[s
         variables[name] = {"declared": True, **_parsing(reader, module, name, call, found)}
     for name, facts in _retired(reader, module, declared, found):
         old = variables.get(name, {"read": False})
-        if hint := facts.pop("hint", None):
+        if (hint := facts.pop("hint", None)) and not (old.get("forward") or facts.get("forward")):
             facts["successor"] = hinted_variable(hint, variables, name) or hinted_flags(hint, flags)
         variables[name] = old | {key: fact for key, fact in facts.items() if fact is not None}
     return variables, {"old-prefix": _old_prefix(package, module)}
@@ -107,12 +107,7 @@ def _retired(
             module.refuse(module.bindings[name][0], f"`{name}` seems to retire variables")
     for name, entry in _table(reader, module, "_DEPRECATED_ENVS", Call):
         given = dict(zip(("replacement", "transform", "note"), entry.arguments, strict=False)) | entry.keywords
-        yield (
-            name,
-            _deprecated(given.get("replacement"), "transform" in given)
-            | {"hint": given.get("note")}
-            | ({"hint": None} if given.get("replacement") else {}),
-        )
+        yield name, _deprecated(given.get("replacement"), "transform" in given) | {"hint": given.get("note")}
     for name, hint in _table(reader, module, "REMOVED_ENVS", str):
         yield name, {"status": "removed", "hint": hint}
 

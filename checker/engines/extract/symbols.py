@@ -96,7 +96,7 @@ class Module:
     def refuse(self, node: cst.CSTNode | None, what: str) -> NoReturn:
         """A catalog that left something out would turn good flags into errors."""
         places = MetadataWrapper(self.tree, unsafe_skip_copy=True).resolve(PositionProvider) if node else {}
-        line = f":{places[node].start.line}" if node in places else ""
+        line = f":{places[node].start.line}" if node and node in places else ""
         raise UsageError(f"{self.path}{line}: {what}; this way of declaring is not known, so no catalog was written")
 
     def imports(self, node: cst.Import | cst.ImportFrom) -> Iterator[tuple[str, Imported]]:

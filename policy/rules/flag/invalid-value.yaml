@@ -7,8 +7,8 @@ check:
   fault: flag-invalid-value
 rationale: |
   The parser exits on a value outside a flag's choices or type, on malformed JSON or an unknown key in it, on a switch
-  that is given a value and on an option that lacks one. In a recipe, a nested mapping and a quoted `"true"` both end
-  up so.
+  that is given a value and on an option that lacks one. In a recipe, a nested mapping and a quoted `"true"` both end up so. So do the few retired flags that SGLang 0.5.4 parses and
+  then raises on.
 remedy: Write one of the values that the message lists. In a recipe, write JSON as a quoted string.
 examples:
   failing:
