@@ -18,11 +18,16 @@ if TYPE_CHECKING:
 class Params(Model):
     """Reports a fault of pinned dependencies. docs/pins.md says how they are found."""
 
-    finds: Literal["not-found", "disagree"]
-    """`not-found` fills `{name}`, `{place}` and `{why}`; `disagree` fills what `same-value` does."""
+    finds: Literal["not-found", "disagree", "floating"]
+    """`not-found` fills `{name}`, `{place}` and `{why}`; `disagree` what `same-value` does; `floating`, `{image}` and
+    `{why}`."""
 
 
 def check(rule: Rule, params: Params, side: Snapshot) -> Iterator[Hit]:
+    if params.finds == "floating":
+        from checker.pins.images import floating
+
+        return floating(side)
     from checker.pins import hits
 
     return hits.not_found(side) if params.finds == "not-found" else hits.disagree(side)

@@ -131,9 +131,11 @@ def _left_by(move: Move, base: Index, head: Index) -> Iterator[Leftover]:
     copies = tracks.pop(move.track(old), 0)
     # Copies that had several values were not kept equal, unless these are the last to join the rest.
     joins_the_rest = tracks.keys() == {move.track(move.new)} and tracks.total() > copies
+    # One stray among many does not show that the rest are free, when the change moves most of them.
+    nearly_all = copies >= 4 * tracks.total() and 2 * len(left) < copies
     # A job that goes from a release to a commit usually leaves the others on the release.
     changes_kind = old.value.kind != move.new.value.kind
-    is_trusted = (not tracks or joins_the_rest) and not (changes_kind and 2 * len(left) > copies)
+    is_trusted = (not tracks or joins_the_rest or nearly_all) and not (changes_kind and 2 * len(left) > copies)
     for pin in left:
         if _comment_links(pin, move.new, head) or _comment_links(move.new, pin, head):
             yield Leftover(pin, move, certain=not tracks or pin.value.kind == "hash")

@@ -1,20 +1,54 @@
-"""Container image references."""
+"""Engine images whose tag is moved from one build to the next."""
 
 from __future__ import annotations
 
 import re
-from typing import NamedTuple
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from checker.engines.release import Image
+from checker.facts import FileFacts, Word
+from checker.findings import Hit
+from checker.pins.tables import Tables, load_tables
+
+if TYPE_CHECKING:
+    from checker.snapshot import Snapshot
+
+_PLATFORM = r"(?:cuda|cu|rocm|ubuntu|py|gfx|sm|mi)[-_]?\d[\d.]*"
+_RELEASE_DATE_OR_COMMIT = r"\d\.\d|\d{4}|(?=[a-f]*\d)[0-9a-f]{7}"
 
 
-class Image(NamedTuple):
-    repository: str  # without the registry
-    tag: str
-    digest: str
+def floating(side: Snapshot) -> Iterator[Hit]:
+    tables = load_tables(side.policy)
+    for config in map(side.configs.__getitem__, side.keys):
+        if config.image and (why := _why(config.image, tables)):
+            yield Hit(config.image.span, config.image.text, {"image": config.image.text, "why": why}, about=config)
+    for facts in side.files():
+        for image in _images(facts, side):
+            if (why := _why(image, tables)) and tables.is_engine_image(Image.parse(image.text).repository):
+                yield Hit(image.span, image.text, {"image": image.text, "why": why})
 
 
-def parse_image(text: str) -> Image:
-    """Reads `registry/path:tag@digest`, and the `registry#path:tag` of enroot."""
-    rest, _, digest = text.removeprefix("docker://").partition("@")
-    rest = re.sub(r"^(?:(?:[^/#]*[.:][^/#]*|localhost)[/#])+", "", rest)
-    repository, _, tag = rest.partition(":")
-    return Image(repository, tag, digest)
+def _images(facts: FileFacts, side: Snapshot) -> Iterator[Word]:
+    yield from facts.images
+    if facts.documents and "repository" in side.tree.source(facts.path).text:
+        # Helm values give the two halves of an image under two keys.
+        for node in (node for document in facts.documents for node in document.walk()):
+            repository, tag = node.get("repository"), node.get("tag")
+            if repository and repository.text and tag and tag.text:
+                yield Word(f"{repository.text}:{tag.text}", tag.word.span)
+
+
+def _why(word: Word, tables: Tables) -> str:
+    """Empty for an image that is pinned, and for an alias, a file or a template, which say nothing either way."""
+    if not word.known or not re.fullmatch(r"\w[\w.:-]*(?:[/#]+[\w.-]+)+(?::[\w.-]+)?", word.text):
+        return ""
+    if word.text.endswith((".sqsh", ".sif", ".tar")):
+        return ""
+    tag = Image.parse(word.text).tag.lower()
+    if not tag:
+        return "it has no tag, so it is pulled as `latest`"
+    words = re.split(r"[-_.]", tag)
+    is_dated = "latest" not in words and re.search(_RELEASE_DATE_OR_COMMIT, re.sub(_PLATFORM, "", tag))
+    moves = not is_dated and not tables.floating.isdisjoint((tag, *words))
+    return f"the tag `{tag}` is moved to each new build" if moves else ""

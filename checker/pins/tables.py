@@ -69,6 +69,10 @@ class PinTables(Model):
     """Names of files that are treated as ignored folders are."""
     generated_marks: tuple[str, ...] = ()
     """Text at the top of a file that a resolver wrote."""
+    engine_images: tuple[str, ...] = ()
+    """Patterns for the repositories of images that hold an inference engine."""
+    floating_tags: tuple[str, ...] = ()
+    """Tags, or words of a tag, that are moved to each new build unless a release, date or commit goes with them."""
 
 
 def words_of(text: str) -> list[str]:
@@ -96,6 +100,8 @@ class Tables:
         self.naming_keys = tuple(key for layer in layers for key in layer.naming_keys)
         self.families = frozenset(fold(name) for layer in layers for name in layer.families)
         self.generated_marks = tuple(mark for layer in layers for mark in layer.generated_marks)
+        self.floating = frozenset(word.lower() for layer in layers for word in layer.floating_tags)
+        self._engine_images = _any_of(name for layer in layers for name in layer.engine_images)
         self._noise = self.pin_words.union(*(layer.words.filler for layer in layers))
         self._default = next((layer.default_variant for layer in layers[::-1] if layer.default_variant), None)
         self._variants = {word: name for layer in layers for name, words in layer.variants.items() for word in words}
@@ -114,6 +120,9 @@ class Tables:
     def is_marked(self, *keys: str) -> bool:
         """Whether a word such as `version` or `commit` says that a key holds a pin."""
         return any(word in self.pin_words for key in keys for word in words_of(key))
+
+    def is_engine_image(self, repository: str) -> bool:
+        return self._engine_images.match("/" + repository.lower().replace("#", "/")) is not None
 
     def alias(self, name: str) -> str | None:
         return next((canonical for canonical, pattern in self._aliases if pattern.match(fold(name))), None)

@@ -9,7 +9,8 @@ from typing import Literal, NamedTuple
 Kind = Literal["hash", "version", "tag"]
 
 HASH = r"[0-9a-f]{7,40}"
-RELEASE = r"\d{1,9}(?:\.\d{1,14}){1,5}(?:[-._]?(?:alpha|beta|rc|RC|post|dev|a|b)\.?\d{1,14}){0,4}"
+# After a hyphen, `a3` and `b200` name hardware and not a pre-release.
+RELEASE = r"\d{1,9}(?:\.\d{1,14}){1,5}(?:(?:[-._]?(?:alpha|beta|rc|RC|post|dev)|\.?[ab])\.?\d{1,14}){0,4}"
 # A test that every pinned value passes, for deciding what is worth parsing.
 MAY_BE_PINNED = re.compile(r"\d\.\d|[0-9a-f]{7}")
 
