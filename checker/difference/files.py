@@ -89,7 +89,7 @@ def _script_pair(change: Change, old: Snapshot, new: Snapshot, was: Source, now:
     if was is now or form_of(was) == form_of(now):
         return []
     facts, where = (old.facts(was.path), new.facts(now.path)), Span(now.path)
-    reading = Reading(weights(new.policy), lambda name: False, EMPTY)
+    reading = Reading(weights(new.policy), lambda name: False, lambda name: False, EMPTY)
     found: list[Delta] = []
     if not any(one.broken for one in facts):
         before, after = ([one._replace(maybe=False) for one in side.commands] for side in facts)

@@ -17,6 +17,7 @@ class Reading(NamedTuple):
 
     weights: Weights
     own: Callable[[str], bool]  # whether the job's script expands a variable itself
+    read_by_library: Callable[[str], bool]
     aliases: Mapping[str, str]  # for each file that the job writes, a name that does not depend on its path
 
     def words(self, words: Sequence[Word], span: Span, sure: bool = True) -> Value:
@@ -130,6 +131,10 @@ def _variables(env: Mapping[str, Setting], names: Sequence[str], reading: Readin
     found = {}
     for name in names:
         if name in env and not among(name, table.ignored):
-            value = of_words((env[name].value,), env[name].span, not among(name, table.incidental))
+            # A library that reads it may have the same value for its default.
+            doubtful = among(name, table.incidental) or (
+                not among(name, table.runtime) and reading.read_by_library(name)
+            )
+            value = of_words((env[name].value,), env[name].span, not doubtful)
             found[name] = value._replace(meaning=reading.aliases.get(value.meaning, value.meaning))
     return found

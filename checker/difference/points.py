@@ -26,16 +26,16 @@ class Row:
     def __init__(self, run: Run) -> None:
         job, table = run.job, run.weights.fields
         self.run, self.job = run, job
-        self.fields = {name: text for name, text in _flat(job.point.fields) if not among(name, table.ignored)}
+        self.fields = {name: text for name, text in flat(job.point.fields) if not among(name, table.ignored)}
         self.workload = frozenset(pair for pair in self.fields.items() if among(pair[0], table.workload))
         others = table.decisive + table.pointers + table.labels + table.runner
         self.shape = {name: text for name, text in self.fields.items() if not among(name, others)}
 
 
-def _flat(fields: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, str]]:
+def flat(fields: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, str]]:
     for key, value in fields.items():
         if isinstance(value, dict):
-            yield from _flat(value, f"{prefix}{key}.")
+            yield from flat(value, f"{prefix}{key}.")
         elif isinstance(value, list) and all(isinstance(item, str) and _SETTING.match(item) for item in value):
             yield from ((f"{prefix}{key}.{name}", text) for name, _, text in (item.partition("=") for item in value))
         elif value is not None:

@@ -49,6 +49,10 @@ class Run:
         # A job that hands over to other scripts exports its variables for them.
         return bool(self.is_script and self.job.launches and self.source and name in _expanded(self.source))
 
+    def _is_read_by_library(self, name: str) -> bool:
+        paths = (path for path in self.job.files if path.endswith(SCRIPTS) and is_library(self.side, path))
+        return any(name in _expanded(source) for source in map(self.side.tree.find, paths) if source)
+
     @cached_property
     def _written(self) -> dict[str, Written]:
         return written_files(self.job.commands)
@@ -56,7 +60,7 @@ class Run:
     @cached_property
     def reading(self) -> Reading:
         aliases = dict.fromkeys(self._written, "<written file>")
-        return Reading(self.weights, self._is_own, aliases)
+        return Reading(self.weights, self._is_own, self._is_read_by_library, aliases)
 
     @cached_property
     def _commands(self) -> list[Command]:

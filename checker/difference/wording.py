@@ -88,7 +88,7 @@ def folded(difference: Difference, shared: bool | None = False) -> list[Folded]:
     return sorted(by_values.values(), key=lambda one: (not one.certain, _ORDER.index(one.first.part)))
 
 
-def _is_command(one: Folded) -> bool:
+def is_command(one: Folded) -> bool:
     return one.first.part in ("setup", "client") and (one.first.after or one.first.before or "").startswith(
         one.first.name
     )
@@ -102,7 +102,7 @@ def phrase(one: Folded) -> str:
         return f"replace `{posixpath.basename(before)}` with `{one.label}`" if before else f"edit `{one.label}`"
     if part == "file":
         return f"write `{after}` to `{one.label}`" if after else f"write less to `{one.label}`"
-    if _is_command(one):
+    if is_command(one):
         return (
             f"stop running `{before}`"
             if after is None

@@ -41,11 +41,15 @@ def leftovers(change: Change) -> list[Leftover]:
     return change.memo(_leftovers)
 
 
+def moves(change: Change) -> list[Move]:
+    return list(_moves(change, index_of(change.base), index_of(change.head)))
+
+
 def _leftovers(change: Change) -> list[Leftover]:
     base, head = index_of(change.base), index_of(change.head)
-    moves = {_identity(move, head): move for move in reversed(list(_moves(change, base, head)))}
+    distinct = {_identity(move, head): move for move in reversed(list(_moves(change, base, head)))}
     found: dict[Span, Leftover] = {}
-    for move in reversed(moves.values()):
+    for move in reversed(distinct.values()):
         for one in _left_by(move, base, head):
             if one.pin.span not in found or one.certain > found[one.pin.span].certain:
                 found[one.pin.span] = one

@@ -16,7 +16,7 @@ from checker.wording import did_you_mean
 MARK = "policy: allow"
 _FORM = "`# policy: allow RULE [until=YYYY-MM-DD] [while=ENGINE==VERSION] -- REASON`"
 # Waiving these would hide that a waiver itself does not hold.
-_NEVER_WAIVED = ("policy/bad-waiver", "policy/expired-waiver", "policy/changed")
+NEVER_WAIVED = ("policy/bad-waiver", "policy/expired-waiver", "policy/changed")
 
 
 class Waiver(NamedTuple):
@@ -88,7 +88,7 @@ def _checked(waiver: Waiver, rules: Collection[str]) -> Waiver | Problem:
     terms, span = waiver.terms, waiver.span
     if terms.rule not in rules:
         return _bad(span, terms.rule, f"there is no rule `{terms.rule}` to waive{did_you_mean(terms.rule, rules)}")
-    if terms.rule in _NEVER_WAIVED:
+    if terms.rule in NEVER_WAIVED:
         return _bad(span, terms.rule, f"`{terms.rule}` cannot be waived")
     if not terms.reason.strip():
         return _bad(span, terms.rule, f"this waiver of `{terms.rule}` gives no reason, so it waives nothing")

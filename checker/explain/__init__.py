@@ -1,0 +1,1 @@
+"""The pages of `policy explain`: a change, a config, a line and a rule."""
