@@ -96,11 +96,18 @@ def _other_parser(window: Window, launch: Launch, items: Sequence[Item]) -> str 
             if mark := next((one for one in (word.text, whole) if one in catalog.overlay.foreign), None):
                 return f"`{mark}` hands the arguments to a parser that the catalog does not hold"
     if "diffusion" in catalog.entry(launch.entry).scopes:
-        known = window.editions[-1].spellings
-        for word, _ in items:
-            if (one := known.get(word.text.partition("=")[0])) and one.scope == "diffusion":
-                return f"`{one.name}` is a flag of the diffusion server, whose arguments are not checked"
+        for written in (item.word.text.partition("=")[0] for item in items):
+            if window.editions[-1].memo(_is_diffusions, launch.entry, written):
+                return f"`{written}` is a flag of the diffusion server, whose arguments are not checked"
     return None
+
+
+def _is_diffusions(edition: Edition, entry: str, written: str) -> bool:
+    """The command chooses its parser by the model's files, so only a flag can tell."""
+    flag = edition.flag(written)
+    if flag is None or flag.scope != "diffusion" or match(edition, entry, written).name:
+        return False
+    return not any(one.spelled(written) for one in edition.catalog.editions.values())
 
 
 def _read(

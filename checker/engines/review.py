@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from checker.engines.catalog import Catalog, catalogs
@@ -127,17 +127,21 @@ def _is_own(side: Snapshot, catalog: Catalog, found: VariableFault) -> bool:
 
 
 def _of_file(side: Snapshot, catalog: Catalog, facts: FileFacts, settings: list[Setting]) -> Iterator[tuple[str, Hit]]:
-    """Settings that reach no launch that could be worked out. Whether the engine sees them is not certain."""
-    settings = [setting for setting in settings if is_engines(catalog, setting.name)]
-    users = users_of(side, catalog, facts.path) if settings else None
-    images: Mapping[tuple[str | None, str | None], Word | None] = users.images if users else {}
-    for (key, image), word in images.items():
-        built_here = key is None and not facts.launches and word is not None
-        for found in judge_settings(catalog, image, settings):
-            if ever_known(catalog, found.setting.name) or (built_here and not _is_own(side, catalog, found)):
-                certain = found.certain and (built_here or found.fault.code == "env-prefix")
-                hit = _variable_hit(side, catalog, found._replace(certain=certain, related=_image_place(word)))
-                yield found.fault.code, hit._replace(about=side.configs.get(key or ""), image=image)
+    """Settings that reach no launch that could be worked out.
+
+    One may be on a branch that is meant for only some of the file's configs, so it must be at fault under all of them.
+    """
+    for setting in (one for one in settings if is_engines(catalog, one.name)):
+        images = users_of(side, catalog, facts.path).images
+        setting = setting._replace(value=setting.value._replace(known=setting.value.known and setting.value.literal))
+        verdicts = {image: list(judge_settings(catalog, image, [setting])) for _, image in images}
+        for (key, image), word in images.items() if all(verdicts.values()) else ():
+            built_here = key is None and not facts.launches and word is not None
+            for found in verdicts[image]:
+                if ever_known(catalog, setting.name) or (built_here and not _is_own(side, catalog, found)):
+                    certain = found.certain and (built_here or found.fault.code == "env-prefix")
+                    hit = _variable_hit(side, catalog, found._replace(certain=certain, related=_image_place(word)))
+                    yield found.fault.code, hit._replace(about=side.configs.get(key or ""), image=image)
 
 
 def _replacement(catalog: Catalog, commands: Sequence[Command]) -> Command | None:

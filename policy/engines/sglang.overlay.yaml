@@ -51,7 +51,7 @@ flags:
     note: give it the value of `--tp-size`
     evidence: Its error message in 0.5.4.
   - names: [--enable-dp-attention]
-    since: 1.0.1
+    since: 0.5.22
     note: give it the value of `--dp-size`, and delete that too
     evidence: "`REMOVED_FLAGS` in srt/server_args.py."
 
