@@ -23,6 +23,7 @@ from checker.shell.syntax import (
     Parameter,
     Pipeline,
     Simple,
+    Subshell,
     Template,
     Test,
     While,
@@ -31,6 +32,7 @@ from checker.shell.values import NOTHING, one_of, perhaps, unknown
 from checker.source import Span
 
 Step = Callable[[], object]
+_JUMPS = frozenset({"return", "exit", "break", "continue", "exec", "unset", "shift", "set", "source", "."})
 
 
 class Decision(NamedTuple):
@@ -167,7 +169,10 @@ class Control(Predicates):
 
     def _only_fails(self, rest: Sequence[tuple[str, Node]]) -> bool:
         """In `make && serve`, the way on which `make` fails leads nowhere that matters."""
-        return not self.wanted and self.ran_program and all(operator == "&&" for operator, _ in rest)
+        last = rest[-1][1]
+        program = getattr(last.words[0], "text", "") if type(last) is Simple and last.words else None
+        decides = program in _JUMPS if program is not None else not isinstance(last, Pipeline | Subshell)
+        return not (self.wanted or decides) and self.ran_program and all(operator == "&&" for operator, _ in rest)
 
     def _link_as(self, verdict: bool, rest: Sequence[tuple[str, Node]]) -> None:
         self.status = 0 if verdict else None if rest[0][0] == "||" else 1
