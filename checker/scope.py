@@ -6,6 +6,7 @@ import posixpath
 from collections.abc import Iterable
 
 from checker.policy import FOLDER
+from checker.readers import requirements
 from checker.readers.files import is_readable
 from checker.repo.diff import Diff
 from checker.snapshot import Scope, Snapshot
@@ -17,7 +18,7 @@ def reach(base: Snapshot, head: Snapshot, diff: Diff, everything: bool = False) 
     profiles = [(side.layout.profile, side.root) if side.layout else None for side in sides]
     if everything or profiles[0] != profiles[1] or any(path.startswith(f"{FOLDER}profiles/") for path in touched):
         return _everything(base), _everything(head)
-    paths = _with_users(head, touched)
+    paths = _with_users(head, touched) | _under_moved_requirements(base, head, touched)
     keys: set[str] = set()
     if base.layout and head.layout:
         keys = base.layout.keys_differing(head.layout, touched)
@@ -36,6 +37,17 @@ def _everything(side: Snapshot) -> Scope:
     return Scope(frozenset(side.tree.kinds), frozenset(side.configs))
 
 
+def _under_moved_requirements(base: Snapshot, head: Snapshot, touched: Iterable[str]) -> set[str]:
+    """The files whose engine's release may come from a requirement that changed."""
+    folders = []
+    for path in (path for path in touched if posixpath.basename(path) in requirements.FILES):
+        before, after = (
+            {word.text for word in requirements.pins_of(side.tree, path).values()} for side in (base, head)
+        )
+        folders += [path.removesuffix(posixpath.basename(path))] * (before != after)
+    return {path for path in head.tree.paths if path.startswith(tuple(folders))} if folders else set()
+
+
 def _with_users(side: Snapshot, touched: Iterable[str]) -> set[str]:
     """The paths, and each file that names one of them, as a script names what it sources."""
     paths = set(touched)
@@ -45,4 +57,5 @@ def _with_users(side: Snapshot, touched: Iterable[str]) -> set[str]:
         users = (path for path in side.whole.paths if is_readable(path) and path not in paths and not side.role(path))
         fresh = {p for p in users if (source := side.tree.find(p)) and any(name in source.text for name in names)}
         paths |= fresh
+        fresh = {path for path in fresh if not path.endswith(".py")}  # no reader follows a name through Python
     return paths

@@ -14,6 +14,7 @@ from checker.globs import matcher
 from checker.layout.detect import detect
 from checker.policy import FOLDER, YAML, Policy
 from checker.readers.files import is_readable, read_file
+from checker.readers.requirements import with_requirements
 from checker.readers.scalars import ambiguous_scalars
 from checker.readers.yaml import Node, read_yaml
 from checker.repo.tree import MemoryTree, Tree
@@ -215,10 +216,11 @@ def _read(side: Snapshot, source: Source) -> FileFacts:
         facts = recipe_facts(source, side.tree, standalone)
     else:
         facts = read_file(source, side.tree, standalone)
-    image = _configured_image(side.policy, path) if facts.launches else None
+    image = _configured_image(side.policy, path) if facts.launches or facts.settings else None
     if image is None:
-        return facts
-    return facts._replace(launches=tuple(launch._replace(image=launch.image or image) for launch in facts.launches))
+        return with_requirements(facts, side.tree) if standalone else facts
+    launches = tuple(launch._replace(image=launch.image or image) for launch in facts.launches)
+    return facts._replace(launches=launches, images=facts.images or (image,))
 
 
 def _configured_image(policy: Policy, path: str) -> Word | None:

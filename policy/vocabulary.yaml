@@ -53,6 +53,11 @@ source-folders:
   /app/aiter: aiter
   /app/aiter-test: aiter
 
+# A Python file is read only if it starts an engine, sets a variable with one of these prefixes, or runs such a program.
+python-variables:
+  [SGL_, SGLANG_, VLLM_, PIP_, UV_, GIT_SSL, PYTHONHTTPS, CURL_CA, REQUESTS_CA, HF_HUB_DISABLE_SSL]
+python-programs: [pip, curl, wget, sed]
+
 # How programs read their arguments, and which files they write.
 programs:
   pip:

@@ -53,6 +53,10 @@ class Vocabulary(Model):
     """Folders of an image that hold a package's sources, and the package's name."""
     programs: dict[str, Program] = field(default_factory=dict)
     """By name, or by name and subcommand."""
+    python_variables: tuple[str, ...] = ()
+    """A Python file is read if it sets a variable that starts with one of these. They add to the built-in ones."""
+    python_programs: tuple[str, ...] = ()
+    """It is also read if it runs one of these programs, or an engine."""
 
 
 @cache
@@ -66,5 +70,10 @@ def load_vocabulary(tree: Tree) -> Vocabulary:
         return base
     own = model.load(Vocabulary, source)
     return Vocabulary(
-        1, base.patterns | own.patterns, base.source_folders | own.source_folders, base.programs | own.programs
+        1,
+        base.patterns | own.patterns,
+        base.source_folders | own.source_folders,
+        base.programs | own.programs,
+        base.python_variables + own.python_variables,
+        base.python_programs + own.python_programs,
     )

@@ -128,6 +128,19 @@ def _resolved(path: str, command: Command, around: Surroundings) -> str:
     return path
 
 
+def _is_cloned(path: str, command: Command, around: Surroundings) -> bool:
+    """Whether the file fetched the sources itself, to build them."""
+    for other in around.commands:
+        texts = [word.text for word in other.words]
+        if other.program == "git" and "clone" in texts and other.span.start <= command.span.start:
+            folder = _resolved(
+                posixpath.basename(texts[-1]).removesuffix(".git") if "://" in texts[-1] else texts[-1], other, around
+            )
+            if f"{path}/".startswith(f"{folder.rstrip('/')}/"):
+                return True
+    return False
+
+
 def _located(target: _Target, command: Command, around: Surroundings) -> Write:
     folders = around.vocabulary.source_folders
     path = _resolved(target.path, command, around)
@@ -136,12 +149,16 @@ def _located(target: _Target, command: Command, around: Surroundings) -> Write:
     names, sure = list(map(package_name, patched)), location is not None
     if location and location.package:
         names = [location.package]
+    elif location and target.code is None:  # something is copied into site-packages itself
+        names = [package_name(posixpath.basename(word.text.rstrip("/"))) for word in command.words[1:-1]]
     elif location and not names:
         names, sure = mentioned(code or around.text, folders) or [location.beside], target.is_diff
     elif not names and target.code is not None and re.fullmatch(r"<\?(?!PWD>)[^>]*>", path):
         names = mentioned(around.text if target.is_diff else code, folders)
     shown = readable(path)
     place = "unknown" if location is None else "site-packages" if "-packages" in path else "sources"
+    if place == "sources" and _is_cloned(path, command, around):
+        names = []
     span, own = target.span, command.span
     if span.path != own.path or not own.start <= span.start <= own.end:  # a variable's text is where it was assigned
         span = own

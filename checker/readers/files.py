@@ -1,29 +1,91 @@
-"""Chooses the reader for a file."""
+"""Chooses the reader for a file. Each is imported only when a file needs it."""
 
 from __future__ import annotations
 
+import re
+from functools import cache
 from typing import TYPE_CHECKING
 
-from checker.facts import FileFacts
-from checker.readers.yaml import read_yaml
+from checker.facts import FileFacts, Skipped
+from checker.readers.instructions import is_dockerfile
+from checker.readers.yaml import YamlFile, read_yaml
 
 if TYPE_CHECKING:
     from checker.repo.tree import Tree
     from checker.source import Source
 
 SCRIPTS = (".sh", ".bash", ".slurm", ".sbatch")
+YAML = (".yaml", ".yml")
+_DIRECTIVE = r"(?<!\$)\{\{.*?\}\}|\{%.*?%\}|\{#.*?#\}"
 
 
+@cache
 def is_readable(path: str) -> bool:
     """Whether a file of this name may hold facts."""
-    return path.endswith((".yaml", ".yml", *SCRIPTS))
+    return path.endswith((*YAML, *SCRIPTS, ".py", ".env")) or is_dockerfile(path)
 
 
 def read_file(source: Source, tree: Tree, standalone: bool) -> FileFacts:
     """`standalone` says that no config runs the file; only then are its launches worked out."""
-    if source.path.endswith(SCRIPTS):
+    facts = _read(source, tree, standalone)
+    if not facts.launches:
+        return facts
+    if not standalone:
+        return facts._replace(launches=())
+    from checker.readers.mounts import unread_configs, with_mounted
+
+    facts = with_mounted(facts, tree)
+    return facts._replace(skipped=(*facts.skipped, *unread_configs(facts)))
+
+
+def _read(source: Source, tree: Tree, standalone: bool) -> FileFacts:
+    path = source.path
+    if path.endswith(SCRIPTS):
         from checker.readers.script import read_script
 
         return read_script(source, tree, standalone)
-    parsed = read_yaml(source)
-    return FileFacts(source.path, documents=parsed.documents, problems=parsed.problems, broken=parsed.broken)
+    if path.endswith(YAML):
+        return _read_yaml(source, tree)
+    if path.endswith(".py"):
+        from checker.readers.python_signs import may_launch
+
+        if not may_launch(source.text, tree):
+            return FileFacts(path)
+        from checker.readers.python import read_python
+
+        return read_python(source, tree)
+    if path.endswith(".env"):
+        from checker.readers.dotenv import read_dotenv
+
+        return FileFacts(path, settings=tuple(read_dotenv(source)))
+    from checker.readers.dockerfile import read_dockerfile
+
+    return read_dockerfile(source, tree)
+
+
+def _read_yaml(source: Source, tree: Tree) -> FileFacts:
+    parsed, path = read_yaml(source), source.path
+    if parsed.problems and _is_template(source, parsed):
+        return FileFacts(path, skipped=(Skipped(path, "it is a template; check what it renders to"),))
+    facts = FileFacts(path, documents=parsed.documents, problems=parsed.problems, broken=parsed.broken)
+    is_workflow = parsed.root and "steps" in source.text and (parsed.root.get("jobs") or parsed.root.get("runs"))
+    if parsed.root is None or not (
+        is_workflow or re.search(r"(?:image|repository|build|ontainers)\W? *:", source.text)
+    ):
+        return facts
+    from checker.readers.containers import read_containers
+    from checker.readers.embedded import combined
+    from checker.readers.workflows import read_workflow
+
+    steps = read_workflow(source, parsed.root, tree) if is_workflow else ()
+    return combined(path, [facts, *steps, *read_containers(source, parsed.documents, tree)])
+
+
+def _is_template(source: Source, parsed: YamlFile) -> bool:
+    """For Helm or Jinja. Braces inside a value do not excuse a fault elsewhere in the file."""
+    if not re.search(_DIRECTIVE, source.text, re.DOTALL):
+        return False
+    if "/templates/" in f"/{source.path}" or re.search(r"(?m)^ {0,2}(?:\{\{[- /]|\{%|\{#)", source.text):
+        return True
+    masked = re.sub(_DIRECTIVE, "x", re.sub(rf"(?m)^[ \t]*(?:(?:{_DIRECTIVE})[ \t]*)+\r?$", "", source.text))
+    return parsed.broken and not read_yaml(type(source)(source.path, masked)).broken

@@ -1,0 +1,21 @@
+"""The settings of a `.env` file."""
+
+from __future__ import annotations
+
+import re
+
+from checker.facts import Setting, Word
+from checker.source import Source
+
+_LINE = (
+    r"""(?m)^[ \t]*(?:export[ \t]+)?([A-Za-z_]\w*)=(?:"([^"\n]*)"|'([^'\n]*)'|([^\r\n]*?))(?:[ \t]+#.*)?[ \t]*\r?$"""
+)
+
+
+def read_dotenv(source: Source) -> list[Setting]:
+    settings = []
+    for line in re.finditer(_LINE, source.text):
+        group = line.lastindex or 0
+        value = Word(line[group], source.span(*line.span(group)), known=group == 3 or "$" not in line[group])
+        settings.append(Setting(line[1], value, source.span(*line.span(1))))
+    return settings

@@ -1,0 +1,77 @@
+"""Finding an engine's `--config` file in the repository, when the engine knows it by a path inside a container."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+from collections.abc import Iterable, Iterator, Mapping
+
+from checker.facts import EMPTY, FileFacts, Launch, Skipped, Word
+from checker.readers.engine_config import NESTED_ENGINES, with_config_file
+from checker.readers.launchers import launchers
+from checker.repo.tree import Tree
+
+Mount = tuple[str, str]  # a path beside the file that names it, and where the container sees it
+_HERE = r"^(?:<\?(?:PWD|pwd|GITHUB_WORKSPACE|github\.workspace)>|/workspace)(?=/|$)"
+
+
+def mount(text: str) -> Iterator[Mount]:
+    """From `SOURCE:TARGET[:MODE]` or `type=bind,source=SOURCE,target=TARGET`."""
+    fields = dict(re.findall(r"(?:^|,)(src|source|dst|destination|target)=([^,]*)", text))
+    paths = [fields[key] for key in ("src", "source", "dst", "destination", "target") if key in fields]
+    paths = paths or text.split(":")
+    if len(paths) > 1:
+        yield paths[0], paths[1]
+
+
+def _config_path(launch: Launch) -> tuple[str, str] | None:
+    flags = launchers().config_files.get(launch.engine, ()) if launch.engine not in NESTED_ENGINES else ()
+    for index, word in enumerate(launch.argv):
+        flag, equals, path = word.text.partition("=")
+        if flag in flags and (equals or launch.argv[index + 1 :]):
+            return flag, path if equals else launch.argv[index + 1].text
+    return None
+
+
+def _of_wrappers(facts: FileFacts, launch: Launch) -> Iterator[Mount]:
+    for words in (command.wrappers for command in facts.commands if command.span == launch.span):
+        for word, after in zip(words, (*words[1:], words[-1]) if words else (), strict=True):
+            flag, equals, rest = word.text.partition("=")
+            text = rest if equals else after.text
+            if flag in ("-v", "--volume", "--mount"):
+                yield from mount(text)
+            elif flag in ("--container-mounts", "-B", "--bind"):
+                yield from (found for one in text.split(",") for found in mount(one))
+
+
+def _outside(path: str, mounts: Iterable[Mount], folder: str) -> Iterator[str]:
+    for source, target in sorted(mounts, key=lambda one: -len(one[1])):
+        target = target.rstrip("/")
+        if f"{path}/".startswith(f"{target}/"):
+            outside = re.sub(_HERE, ".", source) + path[len(target) :]
+            yield from (posixpath.normpath(posixpath.join(start, outside)) for start in (folder, ""))
+    if re.match(_HERE, path):
+        yield from (posixpath.normpath(posixpath.join(start, re.sub(_HERE, ".", path))) for start in (folder, ""))
+
+
+def with_mounted(
+    facts: FileFacts, tree: Tree, mounts: Iterable[Mount] = (), inline: Mapping[str, Word] = EMPTY
+) -> FileFacts:
+    """`inline` has the files that the same manifest holds, by their names."""
+    launches, mounts = [], list(mounts)
+    for launch in facts.launches:
+        if not launch.arguments and (named := _config_path(launch)):
+            flag, path = named
+            candidates = _outside(path, [*mounts, *_of_wrappers(facts, launch)], posixpath.dirname(facts.path))
+            name = posixpath.basename(path)
+            if found := next(filter(None, map(tree.resolve, candidates)), name if name in inline else None):
+                probe = launch._replace(argv=(Word(f"{flag}={found}", launch.span),), path="")
+                launch = launch._replace(arguments=with_config_file(probe, [flag], tree, inline).arguments)
+        launches.append(launch)
+    return facts._replace(launches=tuple(launches))
+
+
+def unread_configs(facts: FileFacts) -> Iterator[Skipped]:
+    for launch in facts.launches:
+        if not launch.arguments and (named := _config_path(launch)):
+            yield Skipped(facts.path, f"the options in `{' '.join(named)}` were not checked: the file was not found")

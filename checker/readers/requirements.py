@@ -1,0 +1,66 @@
+"""An engine's release, where a requirement names it and no image does."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+from collections.abc import Iterator
+
+from checker.facts import FileFacts, Launch, Word
+from checker.repo.tree import Tree
+
+FILES = ("requirements.txt", "requirements.in", "pyproject.toml")
+_PIN = r"(?:\[[\w, -]*\])? ?== ?[\w.+]+(?![\w.+*])"
+
+
+def _engines() -> list[str]:
+    from checker.readers.launchers import launchers
+
+    return sorted({entry.engine for entry in launchers().entries.values()})
+
+
+def pins_of(tree: Tree, path: str) -> dict[str, Word]:
+    """By engine. One that the file pins twice, as for two platforms, has no one release."""
+    source = tree.find(path)
+    if source is None or "==" not in source.text:
+        return {}
+    found: dict[str, list[Word]] = {}
+    for pin in re.finditer(rf"""(?m)^(?:[^#\n]*["']|[ \t]*)(({"|".join(_engines())}){_PIN})""", source.text):
+        found.setdefault(pin[2], []).append(Word(pin[1], source.span(*pin.span(1))))
+    return {engine: words[0] for engine, words in found.items() if len({word.text for word in words}) == 1}
+
+
+def _nearest(tree: Tree, folder: str) -> dict[str, Word]:
+    """A folder with requirements of its own is another project than the one above it."""
+    paths = [path for name in FILES if (path := posixpath.join(folder, name)) in tree.kinds]
+    if not paths:
+        return tree.memo(_nearest, posixpath.dirname(folder)) if folder else {}
+    return {engine: word for path in reversed(paths) for engine, word in pins_of(tree, path).items()}
+
+
+def _installed(facts: FileFacts, launch: Launch) -> Iterator[Word]:
+    """The file's own installs of the engine, in the container that the launch runs in."""
+    for command in facts.commands:
+        if command.span.start < launch.span.start and any(word.text == "install" for word in command.words[1:5]):
+            if command.image is None or command.image == launch.image:
+                yield from (word for word in command.words if re.match(rf"{launch.engine}(?![\w./-])", word.text))
+
+
+def with_requirements(facts: FileFacts, tree: Tree) -> FileFacts:
+    if not (facts.launches or facts.settings):
+        return facts
+    nearest = tree.memo(_nearest, posixpath.dirname(facts.path))
+    launches = tuple(launch._replace(image=_release(facts, launch, nearest)) for launch in facts.launches)
+    return facts._replace(launches=launches, images=facts.images or tuple(nearest.values()))
+
+
+def _release(facts: FileFacts, launch: Launch, nearest: dict[str, Word]) -> Word | None:
+    image, installed = launch.image, list(_installed(facts, launch))
+    if image and launch.engine in image.text.lower():
+        # Only another version, installed over it, says more than the engine's own image does.
+        installed = [word for word in installed if "==" in word.text and word.text.partition("==")[2] not in image.text]
+        return installed[-1] if installed else image
+    if installed:
+        return installed[-1] if len({word.text for word in installed}) == 1 else image
+    reads_them = any(posixpath.basename(word.text) in FILES for command in facts.commands for word in command.words)
+    return nearest.get(launch.engine, image) if image is None or reads_them else image
