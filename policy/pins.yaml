@@ -18,6 +18,7 @@ words:
     consistent, identical, equal, aligned, align, together, lockstep, step, duplicate, duplicated, copy,
     also, too, update, updated, bump, thenchange,
   ]
+  several: [these, defaults, versions, pins, values, tags, commits, images]
   apart: [
     unlike, differ, differs, different, independent, independently, intentionally, deliberately, purpose, instead,
     not, "no", never, older, newer, behind, ahead, except,

@@ -6,6 +6,7 @@ import posixpath
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import takewhile
 from typing import TYPE_CHECKING, NamedTuple
 
 from checker.pins.readers import format_of
@@ -101,8 +102,11 @@ def subjects(reference: Reference, index: Index) -> list[Pin]:
     if not nearby:
         return []
     line = source.position(nearby[0].span.start)[0]
+    end = next((number for number, text in below if number > line and text.startswith(("#", "]"))), last + _REACH)
+    if line == last + 1 and not index.tables.several.isdisjoint(reference.sentence.lower().split()):
+        run = takewhile(lambda number: by_line[number], range(line, end))
+        return [pin for number in run for pin in by_line[number]]
     if nearby[0].form == "package":
-        end = next((number for number, text in below if number > line and text.startswith(("#", "]"))), last + _REACH)
         listed = [pin for number in range(line, end) for pin in by_line[number] if pin.form == "package"]
         is_list = all(_is_list_line(text) for number, text in below if number < line)
         return listed if is_list else []

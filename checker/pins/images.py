@@ -24,6 +24,8 @@ def floating(side: Snapshot) -> Iterator[Hit]:
         if config.image and (why := _why(config.image, tables)):
             yield Hit(config.image.span, config.image.text, {"image": config.image.text, "why": why}, about=config)
     for facts in side.files():
+        if facts.documents and tables.zone(facts.path) == "tests":
+            continue  # expected values and fixtures
         for image in _images(facts, side):
             if (why := _why(image, tables)) and tables.is_engine_image(Image.parse(image.text).repository):
                 yield Hit(image.span, image.text, {"image": image.text, "why": why})

@@ -30,6 +30,8 @@ class Words(Model):
     """Words that mark a key as something else: a bound, a checksum or a credential."""
     sync: tuple[str, ...] = ()
     """Words with which a comment ties a pin to the file that it names."""
+    several: tuple[str, ...] = ()
+    """Words with which a comment speaks of every pin below it, and not only of the next."""
     apart: tuple[str, ...] = ()
     """Words with which a comment says that they may differ."""
 
@@ -94,6 +96,7 @@ class Tables:
         self.pin_words = frozenset(word for layer in layers for word in layer.words.pin)
         self.never = frozenset(word for layer in layers for word in layer.words.never)
         self.sync = frozenset(word for layer in layers for word in layer.words.sync)
+        self.several = frozenset(word for layer in layers for word in layer.words.several)
         self.apart = frozenset(word for layer in layers for word in layer.words.apart)
         self.unrelated = frozenset(fold(name) for layer in layers for name in layer.unrelated)
         self.unread_keys = frozenset(key for layer in layers for key in layer.unread_keys)

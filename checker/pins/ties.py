@@ -186,7 +186,7 @@ def _commented(reference: comments.Reference, index: Index, found: Ties) -> Iter
             )
         return
     pairs = [(pin, other) for pin in pins for other in _counterparts(pin, index.pins(path))]
-    if pins and not pairs:
+    if pins and not pairs and not any(tie.copy in pins for tie in found.ties):
         reason = f"a comment ties `{pins[0].label}` to {path}, where no pin that can be compared with it was found"
         found.skipped.append(Skipped(reference.span.path, reason))
     for pin, other in pairs:

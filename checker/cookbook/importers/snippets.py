@@ -1,15 +1,46 @@
-def commands_in(text):
-    import re
+"""The engine commands in a piece of shell that a page shows."""
 
-    from checker.cookbook import invocation
+from __future__ import annotations
 
-    t = "\n".join(re.sub(r"(^|\s)#.*?( \\)?$", lambda m: m[2] or "", l) for l in text.splitlines()).replace("\\\n", " ")
-    out = []
-    for l in t.splitlines():
-        try:
-            c = invocation.parse(l)
-        except ValueError:
+import re
+from functools import lru_cache
+
+from checker.cookbook.invocation import ENTRIES, Invocation
+from checker.readers.launchers import needles
+from checker.readers.script import read_script
+from checker.repo.tree import MemoryTree
+from checker.source import Source
+
+_COMMENT = re.compile(r"""\\.|'[^']*'|"(?:\\.|[^"\\])*"|((?<!\S)#.*)""")
+_PLACEHOLDER = re.compile(r"(?<!<)<(\w[\w ./:|-]*)>")
+_PROMPT = re.compile(r"^[ \t]*\$ ", re.MULTILINE)
+
+
+@lru_cache(maxsize=4096)
+def commands_in(text: str) -> tuple[Invocation, ...]:
+    """What a reader has to fill in is unknown, and so agrees with any value. Raises LimitError."""
+    if not any(needle in text for needle in needles()):
+        return ()
+    launches = read_script(Source("page.sh", _as_meant(text)), MemoryTree({}), standalone=True).launches
+    return tuple(
+        Invocation(
+            launch.engine,
+            tuple(word.text for word in launch.argv),
+            {name: setting.value.text for name, setting in launch.env.items()},
+        )
+        for launch in launches
+        if launch.engine in ENTRIES
+    )
+
+
+def _as_meant(text: str) -> str:
+    """Pages put comments inside a continued command, and write `<your-host>`, where bash would break or redirect."""
+    lines: list[str] = []
+    for written in _PROMPT.sub("", text).splitlines():
+        line = _COMMENT.sub(lambda found: "" if found[1] else found[0], written).rstrip()
+        if not line and "#" in written:
             continue
-        if c.engine:
-            out.append(c)
-    return out
+        if line.lstrip().startswith("--") and lines and lines[-1] and not lines[-1].endswith("\\"):
+            lines[-1] += " \\"
+        lines.append(_PLACEHOLDER.sub(lambda found: "${" + re.sub(r"^\d|\W", "_", found[1]) + "}", line))
+    return "\n".join(lines).removesuffix("\\") + "\n"
