@@ -113,4 +113,4 @@ def _texts(value: object) -> list[str]:
 def _weight(differences: Sequence[Difference]) -> tuple[int, int, int]:
     """Among equally many, a size is the mildest difference, and a value to compare with says more than none."""
     serious = sum(not each.is_size for each in differences)
-    return len(differences), serious, sum(each.reference is None for each in differences)
+    return len(differences), serious, sum(each.reference in (None, "1") for each in differences)

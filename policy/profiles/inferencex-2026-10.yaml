@@ -31,3 +31,7 @@ runs:
     prefer: {TOTAL_CPU_DRAM_GB: "{TOTAL_CPU_DRAM_GB}"}
     binds-image: true
     setup: [benchmarks/multi_node/srt-slurm-recipes/configs/, benchmarks/multi_node/srt-slurm-recipes/configs/patches/]
+
+rules:
+  cookbook/divergence:
+    with: {multi-node: true, environment: true}

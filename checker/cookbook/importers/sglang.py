@@ -57,22 +57,14 @@ def _import_snippet(script: str, path: str, page: str, harvest: Harvest) -> None
     if not harvest.may_want(script):
         return
     offers = cell_offers(_config(script, path, harvest)) if is_config else generator_offers(script, harvest)
-    seen = set()
-    for choices, command, options in fold([each for each in offers if harvest.wants(each.command.model)], _HARDWARE):
+    wanted, seen = [each for each in offers if harvest.wants(each.command.model)], set()
+    for choices, command, options in fold(wanted, (*_HARDWARE, *_PRECISION)):
         hardware = [str(choices[key]) for key in _HARDWARE if key in choices]
-        if (key := repr((hardware, command, options))) not in seen:
+        precision = next((str(choices[key]) for key in _PRECISION if key in choices), "")
+        if (key := repr((hardware, precision, command, options))) not in seen:
             seen.add(key)
-            precision = next((str(choices[key]) for key in _PRECISION if key in choices), "")
-            file = path if path != page else ""
-            harvest.add(
-                command,
-                hardware,
-                page,
-                precision=precision,
-                file=file,
-                selector=selector_text(choices),
-                options=options,
-            )
+            file, selector = path if path != page else "", selector_text(choices)
+            harvest.add(command, hardware, page, precision=precision, file=file, selector=selector, options=options)
 
 
 def _config(script: str, path: str, harvest: Harvest) -> dict[str, Any]:
