@@ -69,7 +69,7 @@ def _hit(rule: Rule, fact: Fact, match: Match) -> Hit:
     values = {"found": found, "message": f"`{found}`: {rule.file.summary}"}
     for name in re.findall(r"\{([\w.-]+)\}", rule.file.message):
         if name not in values and name.partition(".")[0] in fact.FIELDS:
-            values[name] = _short(_text(fact, name.split(".")))
+            values[name] = _short(_text(fact, name.split("."), value))
     doubtful = match.level == MAYBE or (isinstance(fact.about, Launch) and fact.about.assumed)
     span = value.span if value and value.span else fact.span
     subject = found if span.path == fact.path or not fact.about else f"{found} {fact.path.rpartition('/')[2]}"
@@ -83,11 +83,12 @@ def _short(text: str) -> str:
     return text if len(text) <= _LONGEST else f"{text[: _LONGEST - 3]}..."
 
 
-def _text(value: Any, steps: list[str]) -> str:
+def _text(value: Any, steps: list[str], matched: Value | None) -> str:
+    """A field of a fact. Of a list, it is the item that matched, or else the first."""
     if isinstance(value, list):
-        return _text(value[0] if value else None, steps)
+        return _text(next((one for one in value if one is matched), value[0] if value else None), steps, matched)
     if steps:
-        return _text(value.get(steps[0]) if isinstance(value, Mapping) else None, steps[1:])
+        return _text(value.get(steps[0]) if isinstance(value, Mapping) else None, steps[1:], matched)
     if value is None or value is HIDDEN:
         return "?"
     return value.shown if isinstance(value, Fact) else value.text if isinstance(value, Value) else str(value)

@@ -133,9 +133,8 @@ def _is_cloned(path: str, command: Command, around: Surroundings) -> bool:
     for other in around.commands:
         texts = [word.text for word in other.words]
         if other.program == "git" and "clone" in texts and other.span.start <= command.span.start:
-            folder = _resolved(
-                posixpath.basename(texts[-1]).removesuffix(".git") if "://" in texts[-1] else texts[-1], other, around
-            )
+            made = posixpath.basename(texts[-1]).removesuffix(".git") if "://" in texts[-1] else texts[-1]
+            folder = _resolved(made, other, around)
             if f"{path}/".startswith(f"{folder.rstrip('/')}/"):
                 return True
     return False
@@ -150,7 +149,8 @@ def _located(target: _Target, command: Command, around: Surroundings) -> Write:
     if location and location.package:
         names = [location.package]
     elif location and target.code is None:  # something is copied into site-packages itself
-        names = [package_name(posixpath.basename(word.text.rstrip("/"))) for word in command.words[1:-1]]
+        copied = (word.text.rstrip("/") for word in command.words[1:-1] if not word.text.startswith("-"))
+        names = [package_name(posixpath.basename(one)) for one in copied]
     elif location and not names:
         names, sure = mentioned(code or around.text, folders) or [location.beside], target.is_diff
     elif not names and target.code is not None and re.fullmatch(r"<\?(?!PWD>)[^>]*>", path):

@@ -47,9 +47,9 @@ def _read(source: Source, tree: Tree, standalone: bool) -> FileFacts:
     if path.endswith(YAML):
         return _read_yaml(source, tree)
     if path.endswith(".py"):
-        from checker.readers.python_signs import may_launch
+        from checker.readers.python_signs import is_test, may_launch
 
-        if not may_launch(source.text, tree):
+        if is_test(path) or not may_launch(source.text, tree):
             return FileFacts(path)
         from checker.readers.python import read_python
 
@@ -66,7 +66,8 @@ def _read(source: Source, tree: Tree, standalone: bool) -> FileFacts:
 def _read_yaml(source: Source, tree: Tree) -> FileFacts:
     parsed, path = read_yaml(source), source.path
     if parsed.problems and _is_template(source, parsed):
-        return FileFacts(path, skipped=(Skipped(path, "it is a template; check what it renders to"),))
+        runs = re.search(r"(?m)^\W*(?:image|command|args|env|environment|run):", source.text)
+        return FileFacts(path, skipped=(Skipped(path, "it is a template; check what it renders to"),) if runs else ())
     facts = FileFacts(path, documents=parsed.documents, problems=parsed.problems, broken=parsed.broken)
     is_workflow = parsed.root and "steps" in source.text and (parsed.root.get("jobs") or parsed.root.get("runs"))
     if parsed.root is None or not (

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 
 import libcst as cst
 
 from checker.facts import FileFacts, Setting, Skipped, Word
 from checker.readers.embedded import combined, command_facts, script_facts
 from checker.readers.launchers import entry_of
+from checker.readers.python_signs import without_idle_functions
 from checker.readers.python_values import Value, Values, dotted
 from checker.repo.tree import Tree
 from checker.shell.values import perhaps, unknown
@@ -25,11 +27,13 @@ _BRANCHES = (cst.If, cst.For, cst.While, cst.ExceptHandler, cst.Match)
 
 
 def read_python(source: Source, tree: Tree) -> FileFacts:
-    try:
-        module = cst.parse_module(source.text)
-    except (cst.ParserSyntaxError, cst.CSTValidationError, UnicodeError):
+    for text in (without_idle_functions(source.text), source.text):
+        with suppress(cst.ParserSyntaxError, cst.CSTValidationError, UnicodeError):
+            module = cst.parse_module(text)
+            break
+    else:
         return FileFacts(source.path, skipped=(Skipped(source.path, "it is not valid Python, so it was not read"),))
-    reader = _Reader(source, module, tree)
+    reader = _Reader(Source(source.path, text), module, tree)
     reader.run(module)
     while reader.functions:
         reader.run_function(reader.functions.pop(0))

@@ -5,10 +5,16 @@ from __future__ import annotations
 import re
 
 from checker.matching.vocabulary import load_vocabulary
-from checker.readers.launchers import needles
+from checker.readers.launchers import launchers, needles
 from checker.repo.tree import Tree
 
 _STARTERS = ("subprocess", "os.system", "os.exec", "os.popen")
+_FUNCTION = r"(?m)^( *)(?:@.*\n\1)*(?:async )?def .*\n(?:(?:\1[ )].*|\r?)\n)*"
+
+
+def is_test(path: str) -> bool:
+    """The commands and variables in a unit test are its data, and are often wrong on purpose."""
+    return path.rpartition("/")[2].startswith("test_") or path.endswith("_test.py")
 
 
 def may_launch(text: str, tree: Tree) -> bool:
@@ -28,12 +34,28 @@ def _sets(text: str, prefix: str) -> bool:
 
 
 def _names_engine(text: str, entry: str, starts: bool) -> bool:
-    """As items of a list, or inside a string of a file that starts programs."""
+    """As items of a list, or in a command line of a file that starts programs."""
+    if entry in launchers().images:
+        return starts and bool(re.search(r"""docker(?:["'],\s*["']| )run""", text))
     as_items = r"""["'],\s*["']""".join(map(re.escape, entry.split())) + r"""[^\s"']*["']\s*[,\]]"""
-    return (starts and entry in text) or bool(re.search(as_items, text))
+    in_line = starts and (f"-m {entry}" in text or (" " in entry and f"{entry} " in text))
+    return in_line or bool(re.search(as_items, text))
 
 
 def _runs(text: str, name: str) -> bool:
-    as_item = rf"""{name}(?<=["']{name})3?["'],"""
+    as_item = rf"""{name}(?<=["']{name})3?["'],\s*["'](?:-|install|config|http)"""
     in_string = rf"""(?:system|run|call|open|output)\(\s*f?["'][^\n]*\b{name}3? """
     return any(re.search(pattern, text) for pattern in (as_item, in_string))
+
+
+def without_idle_functions(text: str) -> str:
+    """The text with each function that cannot matter turned into `pass` and a comment, so that places are kept."""
+    words = (*_STARTERS, "Popen", "check_", "env", "Env", "ENV", *(entry.partition(" ")[0] for entry in needles()))
+
+    def blank(function: re.Match[str]) -> str:
+        body = function[0]
+        if any(word in body for word in words) or any(body.count(quote * 3) % 2 for quote in "'\""):
+            return body
+        return f"{function[1]}pass".ljust(len(body) - 1, "#") + "\n"
+
+    return re.sub(_FUNCTION, blank, text)
