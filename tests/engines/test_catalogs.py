@@ -1,0 +1,89 @@
+"""The catalogs that ship, and a user's own."""
+
+import pytest
+
+from checker import model
+from checker.engines.catalog import SHIPPED, catalogs, read_catalog
+from checker.engines.extract.store import catalog_text
+from checker.engines.release import release_of, window_of
+from checker.errors import UsageError
+from tests.support import findings
+
+ENGINES = sorted(catalogs())
+
+
+@pytest.mark.parametrize("engine", ENGINES)
+def test_the_file_fits_its_model_and_is_as_the_builder_writes_it(engine):
+    source = model.shipped_source(SHIPPED / f"{engine}.json")
+    assert catalog_text(read_catalog(source)) == source.text
+
+
+def test_the_catalogs_stay_small():
+    assert sum(file.stat().st_size for file in SHIPPED.iterdir()) < 2_000_000
+
+
+@pytest.mark.parametrize("engine", ENGINES)
+def test_releases_have_dates_in_order(engine):
+    dates = [edition.date for edition in catalogs()[engine].editions.values()]
+    assert all(dates)
+    assert dates == sorted(dates)
+
+
+@pytest.mark.parametrize("engine", ENGINES)
+def test_every_amendment_applies_to_some_release(engine):
+    catalog = catalogs()[engine]
+    for table in ("flags", "variables"):
+        for one in getattr(catalog.overlay, table):
+            covered = [edition for edition in catalog.editions.values() if one.covers(edition.version)]
+            for name in one.names:
+                assert one.add or any(edition.stored(table, name) is not None for edition in covered), name
+
+
+@pytest.mark.parametrize("engine", ENGINES)
+def test_a_value_is_only_ever_passed_on_to_a_variable(engine):
+    catalog = catalogs()[engine]
+    forms = (edition.variable(name) for edition in catalog.editions.values() for name in catalog.variable_names)
+    assert all(form.successor.isidentifier() for form in forms if form and form.forward)
+
+
+@pytest.mark.parametrize(
+    ("image", "version", "exact"),
+    [
+        ("lmsysorg/sglang:v0.5.8.post1-cu130-amd64", "0.5.8.post1", True),
+        ("mirror.example:5000/lmsysorg/sglang:v0.5.12@sha256:ab12", "0.5.12", True),
+        ("vllm[audio]==0.19.0", "0.19.0", True),
+        ("lmsysorg/sglang-rocm:v0.5.12-rocm720-mi35x-20260517", "0.5.12", False),
+        ("vllm/vllm-openai:v0.20.0-special", "0.20.0", False),
+        ("vllm/vllm-openai:nightly", None, False),
+        ("vllm>=0.19", None, False),
+    ],
+)
+def test_the_release_of_an_image(image, version, exact):
+    assert release_of(image)[1:3] == (version, exact)
+
+
+def test_a_dated_tag_is_judged_by_its_release_and_the_next_two():
+    window = window_of(catalogs()["sglang"], "lmsysorg/sglang:nightly-dev-20260726-0a1b2c3d")
+    assert [edition.version for edition in window.editions] == ["0.5.16", "0.5.17", "0.5.18"]
+
+
+FORK = "# policy: image=vllm/vllm-openai:v0.19.0\nVLLM_OURS=1 vllm serve m --ours 3\n"
+
+
+def test_an_overlay_teaches_the_names_of_a_fork():
+    overlay = """
+        version: 1
+        flags: [{names: [--ours], add: true, type: int, evidence: our plugin}]
+        variables: [{names: [VLLM_OURS], add: true, evidence: our plugin}]
+    """
+    assert {one["rule"] for one in findings({"a.sh": FORK})} == {"flag/unknown", "env/unread"}
+    assert findings({"a.sh": FORK, ".policy/engines/vllm.overlay.yaml": overlay}) == []
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [("vllm.json", "{"), ("vllm.json", '{"version": 1}'), ("vllm.overlay.yaml", "version: 1\nflag: []")],
+)
+def test_a_broken_file_of_the_users_is_named(name, text):
+    with pytest.raises(UsageError, match=rf"\.policy/engines/{name}:\d"):
+        findings({"a.sh": FORK, f".policy/engines/{name}": text})
