@@ -101,10 +101,16 @@ def files_changed(change: Change, made: Origin) -> set[str]:
     return set(change.history.git.records("diff-tree", "-r", "-z", "--name-only", made.parent, made.commit))
 
 
-def undone_commit(change: Change, paths: Collection[str], log_path: str) -> str | None:
-    """The last commit to these files, if it had no entry and the change puts them back as they were before it."""
+def undone_commit(change: Change, keys: Collection[str], log_path: str) -> str | None:
+    """The last commit to these configs' files, if it had no entry and the change puts them back as they were."""
+    head = change.head
+    own = {path for key in keys for job in head.jobs_of(key) for path in job.files} & change.changed
+    paths = own or {head.configs[key].span.path for key in keys} & change.changed
     made = _last_commit(change, paths=[f":(top,literal){path}" for path in paths]) if paths else None
     if made is None or made.parent is None or log_path in files_changed(change, made):
         return None
-    earlier = _tree(change, made.parent)
-    return made.commit if all(earlier.find(path) is change.head.tree.find(path) for path in paths) else None
+    earlier = Snapshot(_tree(change, made.parent), head.policy)
+    if any(earlier.tree.find(path) is not head.tree.find(path) for path in own):
+        return None
+    same = all(key in earlier.configs and earlier.configs[key].node.data == head.configs[key].node.data for key in keys)
+    return made.commit if same else None

@@ -68,7 +68,8 @@ def _hit(change: Change, log: Log, members: Sequence[tuple[Difference, Span]], f
         else f"{path} gains no line"
     )
     message = f"{changed} {state} ({what}), and {found.reason or lack}"
-    if certain and not found.entry and (undone := _undone(change, group, path)):
+    # The revert of a change that was never measured brings back what the published numbers describe.
+    if certain and not found.entry and (undone := history.undone_commit(change, keys, path)):
         message, certain = f"{message}; this undoes {undone[:9]}, which had no entry either", False
     source, detail = change.head.tree.find(path), ""
     if source and log.entries_path(change.head):
@@ -85,11 +86,3 @@ def _hit(change: Change, log: Log, members: Sequence[tuple[Difference, Span]], f
     values = {"message": message, "file": path, "changed": changed}
     cap = None if certain and found.certain else "warning"
     return Hit(members[0][1], " ".join(keys), values, tuple(related), cap=cap, detail=detail, configs=tuple(keys))  # type: ignore[arg-type]
-
-
-def _undone(change: Change, group: Sequence[Difference], log_path: str) -> str | None:
-    """The revert of a change that was never measured brings back what the published numbers describe."""
-    if any(one.status == "new" for one in group):
-        return None
-    files = {path for one in group for job in change.head.jobs_of(one.key) for path in job.files}
-    return history.undone_commit(change, (files | {one.span.path for one in group}) & change.changed, log_path)

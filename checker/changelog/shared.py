@@ -24,15 +24,17 @@ def shared_changes(change: Change, log: Log) -> Iterator[Hit]:
     reached = defaultdict(list)
     for one in differences(change):
         if one.shared_only:
-            reached[_cause(change, one, edits)].append(one)
-    for span, group in reached.items():
+            span = _cause(change, one, edits)
+            reached[span.path].append((span, one))
+    for path, members in reached.items():
+        span, group = members[0][0], [one for _, one in members]
         said = list(dict.fromkeys(text for one in group for text in phrases(one, shared=True)))
         what = "; ".join(said[:2]) + (f"; and {len(said) - 2} more" if said[2:] else "")
-        cause = span.path if span.path in edits else "the choice of runner"
+        cause = path if path in edits else "the choice of runner"
         message = f"{cause} changes what {count(len(group), 'config')} will run ({what})"
         yield Hit(span, "shared", {"message": message}, configs=tuple(one.key for one in group))
     for path, span in edits.items():
-        if span not in reached and path.endswith(SCRIPTS):
+        if path not in reached and path.endswith(SCRIPTS):
             message = f"{path} is shared, so this edit may change what many configs run"
             yield Hit(span, "shared", {"message": message})
 

@@ -90,9 +90,9 @@ class _Comparer(Memo):
         if not outcome.deltas or not any(used):
             return outcome
         own: set[Hashable] = set()
-        if old.fields != new.fields or not (new.job.files & self.change.changed) <= set(self._libraries):
+        if not old.has_fields_of(new) or not (new.job.files & self.change.changed) <= set(self._libraries):
             rows = self._middle.memo(_rows, old.job.point.config.key)
-            between = next((row for row in rows if row.fields == old.fields), old)
+            between = next((row for row in rows if row.has_fields_of(old)), old)
             own = {one[:3] for one in compare_jobs(self.change, between, new, listed).deltas}
         return outcome._replace(
             deltas=tuple(one if one[:3] in own else one._replace(shared=True) for one in outcome.deltas)
@@ -125,10 +125,7 @@ class _Comparer(Memo):
     def _has_moved(self, row: Row) -> bool:
         """Whether another config ran the same point before, as when a key is renamed or split."""
         others = (old for old in self._dropped.get(row.workload, ()) if old.shape == row.shape)
-        return any(
-            self._compare(old, row) == Outcome() and old.fields.get("runner") == row.fields.get("runner")
-            for old in others
-        )
+        return any(self._compare(old, row) == Outcome() for old in others)
 
     def _not_comparable(self, key: str) -> Skipped | None:
         config = self.head.configs.get(key)

@@ -10,7 +10,7 @@ from checker.difference.files import file_deltas, unevaluated_deltas
 from checker.difference.launches import launch_deltas
 from checker.difference.points import Row, field_deltas
 from checker.difference.recipes import recipe_deltas
-from checker.difference.scripts import Run, script_deltas
+from checker.difference.scripts import Run, is_library, is_same, script_deltas
 from checker.difference.values import doubted
 from checker.facts import Skipped
 
@@ -59,6 +59,8 @@ def _of_runs(change: Change, old: Run, new: Run, listed: Collection[int]) -> lis
         return []
     if old.is_script and new.is_script and not (old.job.commands and new.job.commands):
         return unevaluated_deltas(old.source, new.source)
+    if old.is_script and new.is_script and is_same(old.job, new.job):
+        return list(file_deltas(change, old, new))
     found = list(launch_deltas(old.job.launches, new.job.launches, old.reading, new.reading))
     if old.is_script != new.is_script:
         # A recipe's launcher adds arguments that a script has to spell out.
@@ -73,6 +75,9 @@ def _of_runs(change: Change, old: Run, new: Run, listed: Collection[int]) -> lis
         image_told = any(one.part == "image" for one in found)
         return [*found, *recipe_deltas(old, new, listed, image_told), *brought]
     around = list(script_deltas(old, new, found))
-    if bool(old.job.launches) != bool(new.job.launches) or (brought and not new.job.launches):
+    helpers = (
+        path for path in new.job.files & change.changed if path != new.job.path and not is_library(new.side, path)
+    )
+    if bool(old.job.launches) != bool(new.job.launches) or (not new.job.launches and any(helpers)):
         around = doubted(around)  # it may only have moved into a helper, or out of one
     return [*found, *around, *brought]

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from functools import cached_property
 from typing import Any
 
 from checker.difference.facts import Delta
@@ -21,15 +22,25 @@ _SETTING = re.compile(r"([A-Za-z_]\w*)=(.*)", re.DOTALL)
 class Row:
     """A job with its point's fields as flat text."""
 
-    __slots__ = ("fields", "job", "run", "shape", "workload")
-
     def __init__(self, run: Run) -> None:
-        job, table = run.job, run.weights.fields
-        self.run, self.job = run, job
-        self.fields = {name: text for name, text in flat(job.point.fields) if not among(name, table.ignored)}
-        self.workload = frozenset(pair for pair in self.fields.items() if among(pair[0], table.workload))
+        self.run, self.job, self._table = run, run.job, run.weights.fields
+
+    @cached_property
+    def fields(self) -> dict[str, str]:
+        return {name: text for name, text in flat(self.job.point.fields) if not among(name, self._table.ignored)}
+
+    @cached_property
+    def workload(self) -> Hashable:
+        return frozenset(pair for pair in self.fields.items() if among(pair[0], self._table.workload))
+
+    @cached_property
+    def shape(self) -> dict[str, str]:
+        table = self._table
         others = table.decisive + table.pointers + table.labels + table.runner
-        self.shape = {name: text for name, text in self.fields.items() if not among(name, others)}
+        return {name: text for name, text in self.fields.items() if not among(name, others)}
+
+    def has_fields_of(self, other: Row) -> bool:
+        return self.job.point.fields == other.job.point.fields or self.fields == other.fields
 
 
 def flat(fields: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, str]]:
@@ -46,6 +57,8 @@ def pair(
     before: Sequence[Row], after: Sequence[Row], compare: Callable[[Row, Row], Sequence[Delta]]
 ) -> tuple[list[tuple[Row, Row]], list[Row], list[Row]]:
     """The points that continue, those gained and those dropped."""
+    if len(before) == len(after) and all(map(Row.has_fields_of, before, after)):
+        return list(zip(before, after, strict=True)), [], []
     by_workload: dict[Hashable, list[Row]] = defaultdict(list)
     for row in before:
         by_workload[row.workload].append(row)
@@ -97,7 +110,7 @@ def _node_span(point: Point, name: str, exact: bool = False) -> Span | None:
 
 def field_deltas(old: Row, new: Row, table: Fields, seen: bool) -> Iterator[Delta]:
     """`seen` says that all that both jobs run is known, so that a field's effect would show there."""
-    if old.fields == new.fields:
+    if old.has_fields_of(new):
         return
     point = new.job.point
     recipes = [job.path is not None for job in (old.job, new.job)]

@@ -117,25 +117,28 @@ class Run:
         return self.job.commands[-1].env if self.job.commands else EMPTY
 
 
-def _same(before: Sequence[Command], after: Sequence[Command]) -> bool:
-    def texts(command: Command) -> list[str]:
-        words = (*command.words, command.stdin, *(one.target for one in command.redirects))
-        return [word.text for word in words if word]
-
-    return len(before) == len(after) and all(
-        texts(old) == texts(new) and (old.env is new.env or _values(old.env) == _values(new.env))
-        for old, new in zip(before, after, strict=True)
-    )
+def is_same(before: Job, after: Job) -> bool:
+    """A quick test for two script jobs whose every word is equal, as most are after an edit of a library."""
+    return _texts(before) == _texts(after)
 
 
-def _values(env: Mapping[str, Setting]) -> dict[str, str]:
-    return {name: one.value.text for name, one in env.items()}
+def _texts(job: Job) -> list[object]:
+    texts: list[object] = [[word.text for word in launch.argv] for launch in job.launches]
+    texts += (launch.image and launch.image.text for launch in job.launches)
+    texts += (one.value.data for launch in job.launches for one in launch.arguments)
+    env = None
+    for command in job.commands:
+        texts.append([word.text for word in command.words])
+        if command.stdin or command.redirects:
+            texts.append([command.stdin and command.stdin.text, *[one.target.text for one in command.redirects]])
+        if command.env is not env:
+            env = command.env
+            texts.append({name: one.value.text for name, one in env.items()})
+    return texts
 
 
 def script_deltas(old: Run, new: Run, of_servers: Sequence[Delta]) -> Iterator[Delta]:
     """`of_servers` are the differences already found in the launches, which are not told twice."""
-    if _same(old.job.commands, new.job.commands):
-        return
     where = Span(new.job.path or "")
     yield from step_deltas(old.steps, new.steps, old.reading, new.reading, where)
     told = {one.name for one in of_servers}

@@ -6,7 +6,6 @@ import json
 import re
 import warnings
 from collections.abc import Hashable
-from os.path import commonprefix
 
 from checker.readers.files import SCRIPTS
 from checker.readers.yaml import read_yaml
@@ -30,6 +29,11 @@ def _form(source: Source) -> Hashable:
     return python_form(source.text) if source.path.endswith(".py") else source.text
 
 
+def common_length(first: str, second: str) -> int:
+    unequal = (at for at, pair in enumerate(zip(first, second, strict=False)) if pair[0] != pair[1])
+    return next(unequal, min(len(first), len(second)))
+
+
 def first_edit(before: Source, after: Source) -> Span:
     """The first line that is new and no comment, or else the place of the first line that is gone."""
     known, at = {line.strip() for line in before.text.split("\n")}, 0
@@ -37,7 +41,7 @@ def first_edit(before: Source, after: Source) -> Span:
         if line.strip() and line.strip() not in known and not line.lstrip().startswith("#"):
             return after.span(at + len(line) - len(line.lstrip()), at + len(line.rstrip()))
         at += len(line) + 1
-    at = after.text.rfind("\n", 0, len(commonprefix([before.text, after.text]))) + 1
+    at = after.text.rfind("\n", 0, common_length(before.text, after.text)) + 1
     return after.span(at, at)
 
 

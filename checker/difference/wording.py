@@ -8,6 +8,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from checker.difference.facts import Delta, Difference
+from checker.difference.texts import common_length
 from checker.facts import Point
 from checker.secrets import redact_value
 from checker.wording import count, listing
@@ -49,7 +50,7 @@ def _some(values: Sequence[str | None]) -> str | None:
     if values == [None]:
         return None
     texts = [value or "" for value in values]
-    if len(texts) > 2 and sum(map(len, texts)) > _LONGEST or len(texts) > 4:
+    if (len(texts) > 2 and sum(map(len, texts)) > _LONGEST) or len(texts) > 4:
         return f"{texts[0]} ... {texts[-1]}"
     return " | ".join(texts)
 
@@ -58,9 +59,7 @@ def _around_difference(name: str, before: str | None, after: str | None, longest
     old, new = (None if text is None else " ".join(redact_value(name, text).split()) for text in (before, after))
     start = 0
     if old and new and max(len(old), len(new)) > longest:
-        common = next(
-            (at for at, pair in enumerate(zip(old, new, strict=False)) if pair[0] != pair[1]), min(len(old), len(new))
-        )
+        common = common_length(old, new)
         start = max(common - longest // 3, 0) if common > longest * 2 // 3 else 0
 
     def cut(text: str | None) -> str | None:

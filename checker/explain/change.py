@@ -21,6 +21,7 @@ from checker.waivers.read import MARK, Waiver, config_waivers, inline_waivers
 from checker.wording import count, listing
 
 COMMENT_SIZE = 60_000  # GitHub takes 65,536 characters
+_ONE_LINE = 110
 _POLICY_EDIT = "policy/changed"
 
 
@@ -44,7 +45,7 @@ def change_page(report: Report, only: str | None = None, strict: bool = False) -
     skipped = [*report.not_checked, *(skipped for one in differences(change) for skipped in one.skipped)]
     lists = {
         "Pins moved": [
-            f"`{name}`: `{old}` -> `{new}` in {listing(f'`{one}`' for one in at)}"
+            f"`{name}`: from `{old}` to `{new}` in {listing(f'`{one}`' for one in at)}"
             for (name, old, new), at in pins.items()
         ],
         "Findings fixed": finding_lines(change.base, report.fixed),
@@ -109,7 +110,8 @@ def _configs(accounts: Mapping[str, Account], room: Room) -> Iterator[Block]:
         yield Heading(listing(keys, max(room.items // 2, 2)) + " (new)" * (account.status == "new"))
         yield Code(capped([cut(line) for line in account.lines], room.lines), "diff")
         notes = {"Release": "; ".join(account.release), "Cookbook": account.cookbook, "Changelog": account.changelog}
-        yield Bullets([f"{name}: {text}" for name, text in notes.items() if text])
+        said = [f"{name}: {text}" for name, text in notes.items() if text]
+        yield Bullets([". ".join(said)] if 0 < sum(map(len, said)) <= _ONE_LINE else said)
     if rest := [key for _, keys in ordered[room.sections :] for key in keys]:
         yield Heading(count(len(rest), "more config"))
         yield Paragraph(f"{listing(rest, room.items * 10)}. `policy explain KEY --base REV` shows each.")

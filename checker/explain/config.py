@@ -16,6 +16,7 @@ from checker.facts import Launch, Point
 from checker.reports.launches import as_json, point_label, quoted
 from checker.run import check_tree
 from checker.secrets import redact_value, redact_words
+from checker.shell.values import pieces_of
 from checker.snapshot import Scope, Snapshot
 from checker.source import Span
 from checker.wording import count
@@ -101,7 +102,7 @@ def _lines(launch: Launch) -> Iterator[Line]:
     for word, values in items:
         name, equals, inline = word.text.partition("=")
         text = redact_value(name, " ".join([inline] * bool(equals) + [quoted(one) for one in values]))
-        yield Line(f"  {name} ", text, _origin(values[0].span, word.span) if values else word.span)
+        yield Line(f"  {name} ", text, _origin((values[0] if values else pieces_of(word)[-1]).span, word.span))
 
 
 def _origin(value: Span, name: Span) -> Span:

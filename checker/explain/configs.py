@@ -89,7 +89,7 @@ def _meanings(change: Change, key: str, changes: Sequence[Folded], launches: Seq
         return
     earlier = next((launch for job in change.base.jobs_of(key) for launch in job.launches), None)
     was, now = earlier and release_name(change.base, earlier), release_name(change.head, launches[0])
-    yield f"{was} -> {now}" if was and was != now else now
+    yield f"{now} (was {was})" if was and was != now else now
     names = defaultdict(list)
     for one in changes:
         if one.first.part in ("argument", "variable") and one.label not in ("command", "model") and one.first.role:
@@ -119,7 +119,9 @@ def _coverage(change: Change, difference: Difference) -> str:
             else "no entry" + " (it may not need one)" * (not difference.certain)
         )
     if entries:
-        return f"covered by `{entries[0].link}`" if entries[0].link else "covered by a new entry"
+        return (
+            f"covered by the entry for `{'/'.join(entries[0].link.split('/')[-2:])}`" if entries[0].link else "covered"
+        )
     return "a revert of its entry" if is_reverted(change, log, difference.key) else "covered"
 
 

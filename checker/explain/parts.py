@@ -12,14 +12,14 @@ from checker.difference.points import flat
 from checker.engines.arguments import match
 from checker.engines.catalog import Edition, catalogs
 from checker.engines.records import Flag, Variable
-from checker.engines.release import window_of
+from checker.engines.release import release_of, window_of
 from checker.engines.variable_faults import is_engines
 from checker.facts import Launch, Point, Skipped
 from checker.findings import Finding
 from checker.reports.json import reported
 from checker.snapshot import Snapshot
 from checker.source import Span
-from checker.wording import count, listing
+from checker.wording import listing
 
 _STATES = {"deprecated": "is deprecated in", "ignored": "has no effect in", "removed": "stops startup in"}
 _LONGEST_VALUE = 24  # of a field that is used to tell points apart
@@ -103,6 +103,9 @@ def release_name(side: Snapshot, launch: Launch) -> str:
     window = window_of(catalog, launch.image.text if launch.image else None)
     if window.exact:
         return str(window.editions[0])
+    named = release_of(launch.image.text, {catalog.name: catalog}) if launch.image else None
+    if named and named.exact:
+        return f"{catalog.title} {named.version}, which is not in the catalog"
     return (
         f"a build near {window.editions[0]}"
         if window.editions and not window.unknown
@@ -146,10 +149,8 @@ def cookbook_line(side: Snapshot, launches: Sequence[Launch]) -> str:
     verdicts = [one for launch in launches if (one := verdict_for(side, launch)).scope == "launch"]
     tally = Counter(one.verdict for one in verdicts)
     if differences := list(dict.fromkeys(text for one in verdicts for text in major_differences(one))):
-        extent = (
-            "" if tally["diverges"] == len(verdicts) else f" in {tally['diverges']} of {count(len(verdicts), 'launch')}"
-        )
-        return f"differs{extent.replace('launchs', 'launches')} by {listing(differences)}"
+        extent = "" if tally["diverges"] == len(verdicts) else f" in {tally['diverges']} of {len(verdicts)} launches"
+        return f"differs{extent} by {listing(differences)}"
     reasons = [one.reason for one in verdicts if one.verdict != "match"]
     if tally["match"]:
         return "matches" + (f", but for {len(reasons)} of {len(verdicts)} launches: {reasons[0]}" if reasons else "")

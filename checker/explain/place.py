@@ -3,17 +3,18 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from checker.engines.arguments import split
 from checker.errors import LimitError, UnreadableError, UsageError
 from checker.explain import parts
 from checker.explain.page import Block, Bullets, Code, Heading, Page, Paragraph, section
-from checker.facts import Job, Launch
+from checker.facts import Job, Launch, Word
 from checker.findings import Finding, Report
 from checker.policy import FOLDER
 from checker.readers.files import is_readable
 from checker.run import check_tree
+from checker.shell.values import pieces_of
 from checker.snapshot import Scope, Snapshot
 from checker.source import Source, Span
 from checker.wording import count, listing
@@ -41,9 +42,8 @@ def place_page(whole: Snapshot, path: str, line: int | None, compared: Report | 
     reasons = [] if findings else list(_why_not(side, source, line, span, jobs))
     reasons += (f"`{one.rule.id}` is off, and would say: {parts.cut(one.message)}" for one in off)
     if compared and len(findings) > len(of_change):
-        reasons.append(
-            f"Not new in this change, and so not reported for it: {listing(f'`{one.rule.id}`' for one in findings[len(of_change) :])}"
-        )
+        old = listing(f"`{one.rule.id}`" for one in findings[len(of_change) :])
+        reasons.append(f"Not new in this change, and so not reported for it: {old}")
     skipped = [one for one in report.not_checked if one.path == path]
     live = [one for one in findings if not one.reason]
     verdict = f"has {count(len(live), 'finding')}" if live else "is waived" if findings else "is not flagged"
@@ -113,10 +113,14 @@ def _spans(job: Job) -> Iterator[Span]:
             yield from (key.span for key in node.keys.values())
             yield from [node.span] if node.text is not None else ()
     for command in job.commands:
-        yield from (command.span, *(word.span for word in (*command.words, command.stdin) if word))
+        yield from (command.span, *_pieces((*command.words, command.stdin)))
     for env in {id(one.env): one.env for one in job.commands}.values():
-        yield from (span for setting in env.values() for span in (setting.span, setting.value.span))
-    yield from (word.span for launch in job.launches for word in launch.argv)
+        yield from (span for setting in env.values() for span in (setting.span, *_pieces([setting.value])))
+    yield from _pieces(word for launch in job.launches for word in launch.argv)
+
+
+def _pieces(words: Iterable[Word | None]) -> Iterator[Span]:
+    return (piece.span for word in words if word for piece in (word, *pieces_of(word)))
 
 
 def _reaches(job: Job, span: Span, whole_file: bool) -> bool:
@@ -159,7 +163,10 @@ def _why_not(side: Snapshot, source: Source, line: int | None, span: Span, jobs:
     yield from dict.fromkeys(_standings(side, launches, span)) if line else ()
     users = {job.point.config.key for job in side.jobs if path in job.files}
     if users and not jobs:
-        yield f"Nothing on it ends up in a command or variable of the {count(len(users), 'config')} that use this file: it is a condition, a step on the way, or on a branch that no point takes."
+        yield (
+            f"No point of {listing(f'`{key}`' for key in sorted(users))} has a command or value from this line: "
+            "it is a condition, a step towards a value, or on a branch that none takes."
+        )
     elif side.layout and not jobs and not side.role(path):
         yield "No config runs this file."
     left_out = [
