@@ -124,3 +124,15 @@ def test_a_bad_subject(repo, words, complaint):
     result = repo.policy("explain", *words)
     assert result.code == 2
     assert complaint in result.err
+
+
+def test_the_cookbook_is_shown_beside_a_config_and_a_change(repo):
+    command = "python3 -m sglang.launch_server --model-path example/Lark-70B --tp 8"
+    repo.commit(
+        SCRIPTS | {".policy/cookbook/team.yaml": f"references:\n  - {{hardware: [h200], command: {command}}}\n"}
+    )
+    text = explain(repo, "lark")
+    assert "Cookbook: matches" in text
+    assert command in text
+    repo.write({SCRIPT: SCRIPTS[SCRIPT].replace("--port 8000", "--port 8000 --kv-cache-dtype fp8_e4m3")})
+    assert "Cookbook: differs by `--kv-cache-dtype fp8_e4m3` (not set there)" in explain(repo, "--base", "HEAD")
