@@ -132,7 +132,7 @@ class Evaluator(Calls):
         function = self.functions.get(name)
         if function is None:
             if name in self.BUILTINS:
-                if self.survey and redirects:
+                if self.survey and (redirects or name == "set"):
                     self._record(Unwrapped(words), span, start, redirects, stdin)
                 self.BUILTINS[name](self, words[1:], span)
                 return
