@@ -80,6 +80,7 @@ programs:
   perl:
     valued: [-e, -E, -I, -M]
     writes: {operands: all, script: [-e, -E], only-with: [-i]}
+  find: {valued: [-name, -path, -type]}
   tee:
     writes: {operands: all}
   cp: &copy

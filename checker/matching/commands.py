@@ -14,10 +14,10 @@ from checker.matching.installs import Install, installs
 from checker.matching.invocation import Invocation, invocation, on_any_branch, program_of
 from checker.matching.values import MAPPING, Fact, Fields, Value
 from checker.matching.vocabulary import load_vocabulary
+from checker.matching.writes import Surroundings, Write, surroundings, writes
 from checker.readers.instructions import is_dockerfile
 
 if TYPE_CHECKING:
-    from checker.matching.writes import Write
     from checker.snapshot import Snapshot
 
 _UPGRADING = ("-U", "--upgrade", "--force-reinstall", "--reinstall", "-I", "--ignore-installed")
@@ -116,12 +116,13 @@ class CommandFact(Fact):
             yield from (InstallFact(self, one) for one in installs(self.command, self.call, earlier))
 
     def writes(self) -> Iterator[WriteFact]:
-        from checker.matching.writes import Surroundings, writes
-
-        tree, vocabulary = self.side.tree, self.side.policy.tree.memo(load_vocabulary)
-        if self.command.redirects or self.program in vocabulary.programs:
-            around = Surroundings(tree, vocabulary, tree.source(self.path).text, self.file.commands)
+        if self.command.redirects or self.program in self.side.policy.tree.memo(load_vocabulary).programs:
+            around = self.side.memo(_surroundings, self.path, self.file.path)
             yield from (WriteFact(self, one) for one in writes(self.command, self.call, around))
+
+
+def _surroundings(side: Snapshot, path: str, running: str) -> Surroundings:
+    return surroundings(side.tree, side.policy.tree.memo(load_vocabulary), path, side.facts(running).commands)
 
 
 def _images_running(side: Snapshot, path: str) -> list[Word]:

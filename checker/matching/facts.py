@@ -97,7 +97,9 @@ def _images(side: Snapshot, needles: Needles) -> Iterator[ImageFact]:
         for word in dict.fromkeys((*file.images, *(launch.image for launch in file.launches))):
             if word and is_image(word):
                 started = [launch.engine for launch in file.launches if launch.image == word]
-                yield ImageFact(word, "launch" if started else "container", started)
+                # An image that another command names, such as `enroot import` or `docker build`, is made there.
+                made = any(one.text.endswith(word.text) for command in file.commands for one in command.words[1:])
+                yield ImageFact(word, "launch" if started and not made else "container", started)
 
 
 def _launches(side: Snapshot, needles: Needles) -> Iterator[LaunchFact]:

@@ -10,7 +10,17 @@ from checker.matching.installs import package_name
 
 SITE = "/site-packages"
 # One of these is in any text that finds an installed package, other than by one of the vocabulary's folders.
-SIGNS = ("-packages", "__file__", "__path__", "find_spec", "getsitepackages", "purelib", "getfile(", "pip show")
+SIGNS = (
+    "-packages",
+    "__file__",
+    "__path__",
+    "find_spec",
+    "getsitepackages",
+    "purelib",
+    "getfile",
+    "pip show",
+    "pip3 show",
+)
 _DEPTH = 6
 
 

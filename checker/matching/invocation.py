@@ -8,7 +8,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from checker.facts import Command, Word
-from checker.matching.values import Value
+from checker.matching.values import Given, Value
 from checker.matching.vocabulary import Program
 
 _PLAIN = Program()
@@ -102,7 +102,7 @@ def _read_flag(word: Value, following: Sequence[Value], valued: Sequence[str], r
             value = following[0]._replace(shown=f"{word.text} {following[0].text}")
         else:
             value = Value("true", word.span, shown=word.text)
-        result.options.setdefault(flag, []).append(value)
+        result.options.setdefault(flag, Given()).append(value)
     last, attached = spellings[-1]
     return int(attached is None and last in valued)
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 from checker.facts import Config, Launch, Point, Word
 from checker.matching.images import ImageFact, is_image
 from checker.matching.invocation import is_flag
-from checker.matching.values import HIDDEN, MAPPING, Fact, Fields, Hidden, OpenMapping, Value, placed
+from checker.matching.values import HIDDEN, MAPPING, Fact, Fields, Given, Hidden, OpenMapping, Value, placed
 from checker.readers.engine_config import words_of
 
 if TYPE_CHECKING:
@@ -35,10 +35,11 @@ class ConfigFact(Fact):
 def point_fields(side: Snapshot, point: Point, role: str | None = None) -> dict[str, Any]:
     """With a role, the fields of that role's block stand in for the row's."""
     fields = {name: placed(name, data, point.nodes.get(name)) for name, data in point.fields.items()}
-    for block, own in side.layout.profile.points.roles.items() if side.layout else ():
-        if own == role and isinstance(fields.get(block), dict):
-            fields |= fields[block]
-    return fields
+    roles = side.layout.profile.points.roles if side.layout and role else {}
+    blocks = [block for block in roles if isinstance(fields.get(block), dict)]
+    # A row may describe a worker that does everything in the block of another role.
+    own = [block for block in blocks if roles[block] == role] or blocks
+    return fields | fields[own[0]] if own else fields
 
 
 class PointFact(Fact):
@@ -121,7 +122,7 @@ class LaunchFact(Fact):
                     if is_flag(after.text):
                         break
                     given.append(Value.of(after)._replace(shown=f"{written} {after.text}"))
-                options.setdefault(flag.text, []).extend(given or [flag._replace(text="true")])
+                options.setdefault(flag.text, Given()).extend(given or [flag._replace(text="true")])
             elif word.text.startswith("<?") and not word.choices and index and not _is_bare_flag(words[index - 1]):
                 flags.append(HIDDEN)
         return flags, OpenMapping(options) if HIDDEN in flags else options

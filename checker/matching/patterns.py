@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from typing import Any, NamedTuple
 
-from checker.matching.values import ANYTHING, HIDDEN, MAPPING, MAYBE, NO, UNSEEN, YES, Fields, Value
+from checker.matching.values import ANYTHING, HIDDEN, MAPPING, MAYBE, NO, UNSEEN, YES, Fields, Given, Value
 from checker.wording import did_you_mean
 
 COMPARISONS = {"above": operator.gt, "at-least": operator.ge, "below": operator.lt, "at-most": operator.le}
@@ -165,10 +165,9 @@ def _some(matcher: Matcher, value: Any) -> Match:
         return _NO
     if value is HIDDEN:
         return _UNSEEN
-    kind = type(value)
-    if kind is list or kind is tuple:
+    if isinstance(value, list):
         best = _best(_some(matcher, item) for item in value)
-        return best if best.level else _NO
+        return best if best.level or isinstance(value, Given) else _NO
     return matcher(value)
 
 

@@ -16,7 +16,6 @@ from typing import NamedTuple
 
 from checker.matching.installed import SITE, module_file
 
-SIGNS = ("write", "shutil", "os.replace", "os.rename", "urlretrieve", "inplace")
 UNKNOWN = "<?>"
 _MOST = 24
 _STEPS = 20_000

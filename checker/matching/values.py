@@ -32,6 +32,10 @@ class Value(NamedTuple):
         return cls.of(setting.value)._replace(span=setting.span, shown=f"{setting.name}={setting.value.text}")
 
 
+class Given(list[Value]):
+    """The values of one option. When none fits a pattern, the first is the one at fault."""
+
+
 class Hidden:
     """Stands for whatever could not be read."""
 

@@ -7,17 +7,17 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from checker.facts import Command
-from checker.matching import python_writes
-from checker.matching.installed import locate, mentioned, printed_path, readable, traced
+from checker.facts import Command, Word
+from checker.matching.installed import SIGNS, locate, mentioned, printed_path, readable, traced
 from checker.matching.installs import package_name
-from checker.matching.invocation import Invocation
+from checker.matching.invocation import Invocation, invocation
 from checker.matching.values import Value
 from checker.matching.vocabulary import Vocabulary, Writes
 from checker.repo.tree import Tree
 from checker.source import Span
 
 _WRITING = (">", ">>", ">|", "&>", "&>>")
+_MAY_WRITE = ("write", "shutil", "os.replace", "os.rename", "urlretrieve")
 
 
 class Write(NamedTuple):
@@ -31,6 +31,7 @@ class Surroundings(NamedTuple):
     vocabulary: Vocabulary
     text: str  # of the file that holds the command
     commands: Sequence[Command]  # all of that file
+    telling: bool  # the text looks up or spells out where a package is installed
 
 
 class _Target(NamedTuple):
@@ -38,6 +39,12 @@ class _Target(NamedTuple):
     span: Span
     code: str | None = None  # the diff or the program that does the writing, where it is one
     is_diff: bool = False
+
+
+def surroundings(tree: Tree, vocabulary: Vocabulary, path: str, commands: Sequence[Command]) -> Surroundings:
+    text = tree.source(path).text
+    telling = any(sign in text for sign in (*SIGNS, *vocabulary.source_folders))
+    return Surroundings(tree, vocabulary, text, commands, telling)
 
 
 def writes(command: Command, call: Invocation, around: Surroundings) -> Iterator[Write]:
@@ -53,6 +60,11 @@ def _targets(command: Command, call: Invocation, around: Surroundings) -> Iterat
     if call.program == "python":
         yield from _of_python(command, call, around)
         return
+    if call.program == "find" and call.operands and call.has(("-exec", "-execdir")):
+        start = next(at for at, word in enumerate(command.words) if word.text in ("-exec", "-execdir")) + 1
+        found = (Word(f"{call.operands[0].text}/*", word.span) if word.text == "{}" else word for word in command.words)
+        inner = command._replace(words=tuple(word for word in list(found)[start:] if word.text not in (";", "+")))
+        yield from _targets(inner._replace(redirects=()), invocation(inner, around.vocabulary.programs), around)
     programs, operands = around.vocabulary.programs, call.operands
     program = programs.get(call.program)
     if operands and (subcommand := programs.get(f"{call.program} {operands[0].text}")):
@@ -107,16 +119,26 @@ def _of_python(command: Command, call: Invocation, around: Surroundings) -> Iter
         code, arguments = command.stdin.text if command.stdin else None, arguments[1:]
     else:
         code, arguments = _content(arguments[0], command, around), arguments[1:]
-    if code and any(sign in code for sign in python_writes.SIGNS):
+    signs = (*SIGNS, *around.vocabulary.source_folders)
+    if code and any(sign in code for sign in _MAY_WRITE) and (around.telling or _finds_package(code, signs)):
+        from checker.matching.python_writes import python_writes
+
         env = {name: setting.value.text for name, setting in command.env.items()}
-        found = python_writes.python_writes(code, arguments, env)
+        found = python_writes(code, arguments, env)
         for path in dict.fromkeys(path for write in found for path in write.paths):
             yield _Target(path, command.words[0].span, code)
+
+
+def _finds_package(code: str, signs: Sequence[str]) -> bool:
+    """A program's own `__file__` says nothing about what is installed."""
+    return any((".__file__" if sign == "__file__" else sign) in code for sign in signs)
 
 
 def _resolved(path: str, command: Command, around: Surroundings) -> str:
     if command.directory and not path.startswith(("/", "<?", "~")):
         path = posixpath.normpath(f"{command.directory.text}/{path}")
+    if not around.telling:
+        return path
     path = traced(path, around.text, command.span.start, around.vocabulary.source_folders)
     if substitution := re.match(r"<\?[^>]*>", path):
         # `$(python -c ...)` written in place, in this command or in the `cd` before it.

@@ -61,6 +61,6 @@ def _release(facts: FileFacts, launch: Launch, nearest: dict[str, Word]) -> Word
         installed = [word for word in installed if "==" in word.text and word.text.partition("==")[2] not in image.text]
         return installed[-1] if installed else image
     if installed:
-        return installed[-1] if len({word.text for word in installed}) == 1 else image
+        return installed[-1] if len({word.text for word in installed}) == 1 and "==" in installed[-1].text else image
     reads_them = any(posixpath.basename(word.text) in FILES for command in facts.commands for word in command.words)
     return nearest.get(launch.engine, image) if image is None or reads_them else image

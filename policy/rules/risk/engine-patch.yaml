@@ -7,26 +7,21 @@ check:
   kind: forbid
   waiver-file: docs/waiver/{pr}.md
   mentions:
-    [-packages, __file__, __path__, find_spec, getsitepackages, purelib, getfile, getsourcefile, pip show, pip3 show,
-     "patch ", " apply", -workspace/, /workspace/sglang, /app/]
+    [-packages, __file__, __path__, find_spec, getsitepackages, purelib, getfile, pip show, pip3 show, "patch ",
+     " apply", -workspace/, /workspace/sglang, /app/, .py]
   write:
-    - place: site-packages
-      command: {builds-image: false}
-      package: &stack {is: [engine, kernel-library, serving-library]}
-    # A checkout of an engine is the installed copy only inside the engine's image.
-    - place: sources
-      command: {builds-image: false, image: {is: engine-image}}
-      package: *stack
-    - place: sources
-      command: {builds-image: false, image: {present: false}, program: {not: git}}
-      package: *stack
-    - maybe:
-        - command: {image: {is: engine-image}}
-          package: *stack
-        - place: site-packages
-          package: *stack
-        - command: {builds-image: false, image: {present: false}, words: {not: [clone, checkout, switch, pull, reset]}}
-          package: *stack
+    package: {is: [engine, kernel-library, serving-library]}
+    all:
+      - - {place: site-packages, command: {builds-image: false}}
+        # A checkout of an engine is the installed copy only inside the engine's image.
+        - place: sources
+          command:
+            - {builds-image: false, image: {is: engine-image}}
+            - &unseen
+              builds-image: false
+              image: {present: false}
+              operands: {not: [clone, checkout, switch, pull, merge, reset]}
+        - maybe: [{place: site-packages}, {command: [{image: {is: engine-image}}, *unseen]}]
 rationale: |
   A result is credited to the image that the config names. Once a script edits that image's engine, with a patch file,
   `sed -i`, a Python here-document or a download, nobody who pulls the image gets the same result, and the edit breaks
