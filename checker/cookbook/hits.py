@@ -58,7 +58,7 @@ def _difference(launch: Launch, verdict: Verdict, difference: Difference) -> Hit
     # The reference's value is left out: a change elsewhere can make another command the nearest, and this no newer.
     subject = f"{difference.flag}={difference.recipe}"
     certain = word.certain and not (verdict.reason or launch.maybe or launch.assumed)
-    detail = "\n".join(filter(None, (f"nearest reference: {cited.selector}".rstrip(), f"  {cited.command}")))
+    detail = f"  nearest reference{f' ({cited.selector})' if cited.selector else ''}:\n    {cited.command}"
     # `image` makes an old argument new for another config, model or GPU, as each has its own reference.
     return Hit(
         word.span,

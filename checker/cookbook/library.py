@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from fnmatch import fnmatchcase
+from functools import cache
 from typing import NamedTuple, TypeVar
 
 from checker.cookbook import invocation
@@ -39,15 +39,13 @@ class _Subject(NamedTuple):
 class Library(Memo):
     def __init__(self, policy: Policy, lock: Source | None, tables: Sequence[Source]) -> None:
         self._policy = policy
+        self._source = lock
         self._has_lock = lock is not None
-        self._lock = read_lock(lock) if lock else Lock()
+        self._lock = read_lock(lock, lambda model: False) if lock else Lock()
         self._tables = load_tables(tables)
         self._gpus = Gpus(self._tables)
         self._checkpoints = Checkpoints(self._tables)
-        self._by_model: dict[tuple[str, str], list[Reference]] = defaultdict(list)
-        for reference in (*self._tables.references, *self._lock.references):
-            self._by_model[reference.engine, reference.model].append(reference)
-        self.engines = {*ENGINES, *(engine for engine, _ in self._by_model)}
+        self.engines = {*ENGINES, *(each.engine for each in (*self._tables.references, *self._lock.references))}
 
     def verdict(self, launch: Launch, options: Options) -> Verdict:
         reading = read_launch(launch, self.memo(Library._reader, launch.engine, options.environment))
@@ -90,13 +88,16 @@ class Library(Memo):
         return verdict._replace(verdict="diverges" if major else "not-checked") if major or reason else verdict
 
     def _family(self, engine: str, model: str) -> list[Reference]:
-        family = self._checkpoints.family(model)
-        groups = (
-            group
-            for key, group in self._by_model.items()
-            if key[0] == engine and self._checkpoints.family(key[1]) == family
-        )
-        return [reference for group in groups for reference in group]
+        references = self.memo(Library._of_family, self._checkpoints.family(model))
+        return [each for each in references if each.engine == engine]
+
+    def _of_family(self, family: str) -> list[Reference]:
+        @cache
+        def wanted(model: str) -> bool:
+            return self._checkpoints.family(model) == family
+
+        locked = read_lock(self._source, wanted).references if self._source else ()
+        return [each for each in (*self._tables.references, *locked) if wanted(each.model)]
 
     def _for_gpu(self, entries: Sequence[E], gpu: str | None) -> list[E]:
         return [each for each in entries if self._gpus.memo(Gpus.covers, each.hardware, gpu)]

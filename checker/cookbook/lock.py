@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import dataclasses
 import json
+import re
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -12,13 +14,12 @@ from checker.errors import UsageError
 from checker.model import Model, build, document, fail, written_name
 from checker.source import Source
 
+_BALANCED = re.compile(r"""(?:[^'"\\]++|\\.|'[^']*+'|"(?:[^"\\]|\\.)*+")*+""", re.DOTALL)
+
 
 def _check_quotes(text: str) -> None:
-    try:
-        if '"' in text or "\\" in text or text.count("'") % 2:
-            invocation.split(text)
-    except ValueError as error:
-        raise ValueError(f"cannot split `{text[:60]}` into words: {str(error).lower()}") from error
+    if not _BALANCED.fullmatch(text):
+        raise ValueError(f"cannot split `{text[:60]}` into words: a quote is not closed, or it ends in a backslash")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -106,18 +107,35 @@ class Lock(Model):
     """Models and GPUs that a cookbook says do not work together."""
 
 
-def read_lock(source: Source) -> Lock:
+def _data(source: Source) -> Any:
     try:
-        data = json.loads(source.text)
+        return json.loads(source.text)
     except json.JSONDecodeError as error:
         fail(source, error.pos, f"not valid JSON: {error.msg.lower()}; `policy cookbook sync` writes it afresh")
     except (RecursionError, ValueError):
         fail(source, 0, "not valid JSON: a value is too deep or too long")
+
+
+def _built(data: Any, source: Source) -> Lock:
     try:
         return build(Lock, data, source)
     except UsageError:
         # Places cost a second, slower parse, so they are worked out only for an error.
-        return build(Lock, data, source, document(source))
+        return build(Lock, source.memo(_data), source, document(source))
+
+
+def read_lock(source: Source, wanted: Callable[[str], bool] | None = None) -> Lock:
+    """With `wanted`, imported references for other models are left out, since building thousands would slow every commit."""
+    data = source.memo(_data)
+    if wanted and isinstance(data, dict) and isinstance(listed := data.get("references"), list):
+        kept = [each for each in listed if (model := _imported_model(each)) is None or wanted(model)]
+        data = data | {"references": kept}
+    return _built(data, source)
+
+
+def _imported_model(entry: Any) -> str | None:
+    is_imported = isinstance(entry, dict) and "source" in entry and isinstance(entry.get("model"), str)
+    return entry["model"] if is_imported else None
 
 
 def _written(item: Any) -> dict[str, Any]:

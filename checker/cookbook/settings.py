@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Iterable, Iterator, Mapping
-from fnmatch import translate
+from fnmatch import fnmatchcase
 from typing import Any, NamedTuple
 
 from checker.cookbook.invocation import ENTRIES, Unit, is_flag, parse, units
@@ -131,15 +131,17 @@ class Reader(Memo):
         return value
 
     def _is_major(self, *names: str) -> bool:
-        patterns = self.memo(Reader._patterns)
-        return next((major for fits, major in patterns if any(map(fits.match, names))), False)
-
-    def _patterns(self) -> list[tuple[re.Pattern[str], bool]]:
         wanted = (each for each in reversed(self._tables.major) if self._environment or each.lstrip("!")[:1] == "-")
-        return [(re.compile(translate(each.removeprefix("!"))), each[:1] != "!") for each in wanted]
+        last = next((each for each in wanted if any(_fits(name, each.removeprefix("!")) for name in names)), "!")
+        return not last.startswith("!")
 
     def _has_major_keys(self, name: str) -> bool:
         return not self.memo(Reader._is_major, name) and any(each.startswith(f"{name}.") for each in self._tables.major)
+
+
+def _fits(name: str, pattern: str) -> bool:
+    """Most patterns are ruled out by their fixed parts, and are never compiled."""
+    return all(part in name for part in pattern.split("*")) and fnmatchcase(name, pattern)
 
 
 def _parsed(text: str) -> Any:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from checker.model import Model
+from checker.pins.readers import may_hold_pins
 
 if TYPE_CHECKING:
     from checker.change import Change
@@ -20,6 +21,8 @@ class Params(Model):
 
 
 def check_change(rule: Rule, params: Params, change: Change) -> Iterator[Hit]:
+    if not may_hold_pins(change.head):
+        return iter(())
     from checker.pins.hits import partial_bumps
 
     return partial_bumps(change)

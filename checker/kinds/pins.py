@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
 from checker.model import Model
+from checker.pins.readers import may_hold_pins
 
 if TYPE_CHECKING:
     from checker.findings import Hit
@@ -24,6 +25,8 @@ class Params(Model):
 
 
 def check(rule: Rule, params: Params, side: Snapshot) -> Iterator[Hit]:
+    if not (may_hold_pins(side) or side.keys):
+        return iter(())
     if params.finds == "floating":
         from checker.pins.images import floating
 

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from checker.facts import Job, Related, Skipped
 from checker.findings import Hit
 from checker.model import Model
+from checker.pins.readers import may_hold_pins
 
 if TYPE_CHECKING:
     from checker.readers.yaml import Node
@@ -59,7 +60,7 @@ def check(rule: Rule, params: Params, side: Snapshot) -> Iterator[Hit | Skipped]
                     verdicts[texts] = _same(copies, *texts)
                 if not verdicts[texts]:
                     yield _recipe_hit(path, copy, copies.point, source, job, side)
-    if params.pins and (side.paths or side.policy.settings.pins):
+    if params.pins and may_hold_pins(side):
         from checker.pins.hits import drift
 
         yield from drift(side)

@@ -59,7 +59,8 @@ def _read(source: Source, tables: Tables) -> tuple[Pin, ...]:
     for mention in found:
         for pin in _pins(mention, uses.get(mention.key, []), tables):
             pins.setdefault((pin.span, pin.name), pin)
-    return tuple(sorted(pins.values(), key=lambda pin: pin.span))
+    named = {span for span, name in pins if name}
+    return tuple(sorted((pin for pin in pins.values() if pin.name or pin.span not in named), key=lambda pin: pin.span))
 
 
 def _pins(mention: Mention, uses: list[Mention], tables: Tables) -> Iterator[Pin]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from functools import lru_cache
 
-from checker.cookbook.invocation import ENTRIES, Invocation
+from checker.cookbook.invocation import ENTRIES, Invocation, is_flag
 from checker.readers.launchers import needles
 from checker.readers.script import read_script
 from checker.repo.tree import MemoryTree
@@ -40,7 +40,7 @@ def _as_meant(text: str) -> str:
         line = _COMMENT.sub(lambda found: "" if found[1] else found[0], written).rstrip()
         if not line and "#" in written:
             continue
-        if line.lstrip().startswith("--") and lines and lines[-1] and not lines[-1].endswith("\\"):
+        if is_flag(line.lstrip()) and lines and lines[-1] and not lines[-1].endswith("\\"):
             lines[-1] += " \\"
         lines.append(_PLACEHOLDER.sub(lambda found: "${" + re.sub(r"^\d|\W", "_", found[1]) + "}", line))
     return "\n".join(lines).removesuffix("\\") + "\n"

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Literal
 if TYPE_CHECKING:
     from checker.pins.readers.mention import Mention
     from checker.pins.tables import Tables
+    from checker.snapshot import Snapshot
     from checker.source import Source
 
 Format = Literal["yaml", "json", "python", "cmake", "toml", "text", "plain"]
@@ -40,6 +41,11 @@ def format_of(path: str) -> Format | None:
     if suffix not in ("md", "rst", "dockerignore") and re.fullmatch(_COMMAND_FILES, name):
         return "text"
     return None if stem else "plain"
+
+
+def may_hold_pins(side: Snapshot) -> bool:
+    """A test that spares a run on unrelated files from importing the analysis."""
+    return bool(side.policy.settings.pins) or any(map(format_of, side.paths))
 
 
 def mentions(source: Source, tables: Tables) -> Iterator[Mention]:
