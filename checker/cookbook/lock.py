@@ -125,7 +125,7 @@ def _built(data: Any, source: Source) -> Lock:
 
 
 def read_lock(source: Source, wanted: Callable[[str], bool] | None = None) -> Lock:
-    """With `wanted`, imported references for other models are left out, since building thousands would slow every commit."""
+    """With `wanted`, imported references for other models are skipped: building thousands slows every commit."""
     data = source.memo(_data)
     if wanted and isinstance(data, dict) and isinstance(listed := data.get("references"), list):
         kept = [each for each in listed if (model := _imported_model(each)) is None or wanted(model)]

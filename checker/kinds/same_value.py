@@ -43,7 +43,7 @@ class Copies(Model):
 
 @dataclass(frozen=True)
 class Params(Model):
-    """Reports a copy that differs from its source. Fills `{name}`, `{value}`, `{source}`, `{expected}` and `{place}`."""
+    """Reports a copy that differs from its source. Fills `{name}`, `{value}`, `{source}`, `{expected}`, `{place}`."""
 
     copies: tuple[Copies, ...] = ()
     pins: bool = False

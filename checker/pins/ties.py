@@ -50,7 +50,7 @@ class Ties(NamedTuple):
     skipped: list[Skipped]
 
     def pinned(self) -> set[Span]:
-        return {pin.span for tie in self.ties for pin in tie[:2]}  # type: ignore[union-attr]
+        return {pin.span for tie in self.ties for pin in tie[:2]}
 
 
 def ties_of(side: Snapshot) -> Ties:
