@@ -18,7 +18,7 @@ from checker.source import Text
 Matcher = Callable[[str, int], re.Match[str] | None]
 
 _BARE = re.compile(r"""[^ \t\n;&|()<>\\'"$`]+""").match
-_SPECIAL = re.compile(r"[*?\[{~]").search
+_SPECIAL = re.compile(r"[*?{~]|\[.").search
 _NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_]*|[0-9@*#?$!-]").match
 _BRACED = re.compile(r"([#!](?=[\w@*]|[#?$!-]\}))?([A-Za-z_][A-Za-z0-9_]*|[0-9]+|[@*#?$!-])").match
 _OPERATOR = re.compile(r":?[-=?+]|##?|%%?|/[/#%]?|\^\^?|,,?|[:@*]").match
