@@ -6,6 +6,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
+from checker.change import Change
 from checker.facts import Job, Related, Word
 from checker.findings import Hit
 from checker.layout.claims import SPECULATES, Disagreement, claim_of, disagreements
@@ -117,3 +118,14 @@ def untemplated(side: Snapshot, clients: Sequence[str], flags: Sequence[str]) ->
                 yield Hit(
                     place, "template", {"how": how}, about=job, cap="warning" if hidden or command.assumed else None
                 )
+
+
+def dropped_recipes(change: Change) -> Iterator[Hit]:
+    """Without a base, such a recipe cannot be told from one that another repository holds."""
+    layout = change.head.layout
+    for key in change.head.keys if layout else ():
+        for target in layout.targets(key) if layout else ():
+            main = target.main
+            if main and main.external and not any(map(change.head.tree.resolve, main.paths)):
+                for path in change.removed.intersection(main.paths):
+                    yield Hit(main.span, f"{key} {path}", {"config": key, "path": path}, about=target.row.point.config)

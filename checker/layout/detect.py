@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 from checker import model
 from checker.errors import UsageError
 from checker.globs import matcher
+from checker.policy import FOLDER
 from checker.shipped import POLICY
 from checker.source import Source
 from checker.wording import did_you_mean
@@ -139,5 +140,14 @@ def detect(tree: Tree, policy: Policy) -> Layout | None:
         if (root := file.root_in(tree, is_forced)) is not None:
             from checker.layout.layout import Layout
 
-            return Layout(tree, file, root)
+            return Layout(tree, file, root, _trusted(file, policy))
     return None
+
+
+def _trusted(file: ProfileFile, policy: Policy) -> ProfileFile | None:
+    """The profile whose `rules` and `retired` apply. Under the policy of a base, a change cannot bring its own."""
+    if policy.head is policy:
+        return file
+    known = policy.memo(_own_profiles)
+    versions = (known.get(one.name) if one.source.path.startswith(FOLDER) else one for one in file.chain)
+    return next(filter(None, versions), None)

@@ -5,12 +5,14 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
+from itertools import islice
 from typing import TYPE_CHECKING, Any
 
+from checker import limits
 from checker.facts import Config, Job, Point, Problem, Related
 from checker.globs import matcher
 from checker.layout.detect import ProfileFile, paths_matching
-from checker.layout.points import rows_of
+from checker.layout.points import Row, rows_of
 from checker.layout.runners import Machines
 from checker.readers.yaml import Node, read_yaml
 from checker.repo.tree import Tree
@@ -34,12 +36,13 @@ def _shared_targets(source: Source, *alike: object) -> dict[str, list[Target]]:
 
 
 class Layout(Memo):
-    def __init__(self, tree: Tree, file: ProfileFile, root: str) -> None:
+    def __init__(self, tree: Tree, file: ProfileFile, root: str, trusted: ProfileFile | None) -> None:
         self.tree = tree
         self.file = file
         self.profile = file.profile
         self.root = root
-        self.rule_layers = [(self.profile.rules, file.source)]
+        self.rule_layers = [(trusted.profile.rules, trusted.source)] if trusted else []
+        self._retired = trusted.profile.files.retired if trusted else ()
         files = self.profile.files
         named = {"changelog": files.changelog, "runners": files.runners, "master": files.masters}
         self.roles = {path: role for role, patterns in named.items() for path in paths_matching(tree, root, patterns)}
@@ -48,7 +51,7 @@ class Layout(Memo):
         return path.startswith(self.root) and matcher(patterns)(path[len(self.root) :])
 
     def is_retired(self, path: str) -> bool:
-        return self._matches(self.profile.files.retired, path)
+        return self._matches(self._retired, path)
 
     def is_shared(self, path: str) -> bool:
         return self._matches(self.profile.files.shared, path)
@@ -99,14 +102,22 @@ class Layout(Memo):
         kept = self.tree.source(config.span.path).memo(_shared_targets, self.file, self.root, *self._sources("runners"))
         if key not in kept:
             inputs, machine, found = self.inputs, self._machine(key)[1], []
-            for row in rows_of(config, self.profile.points):
+            for row in () if self._is_too_large(key) else self.memo(Layout._rows, key):
                 given = inputs.given(row.point, machine) | inputs.settings(row.point)
                 found.append(target_of(row, given, inputs.complete(given, row.point), machine, self.profile, self.root))
             kept[key] = found
         return kept[key]
 
     def points(self, key: str) -> list[Point]:
-        return [point for row in rows_of(self.configs[key], self.profile.points) for point in row.points()]
+        return (
+            [] if self._is_too_large(key) else [point for row in self.memo(Layout._rows, key) for point in row.points()]
+        )
+
+    def _rows(self, key: str) -> list[Row]:
+        return list(islice(rows_of(self.configs[key], self.profile.points), limits.POINTS_PER_CONFIG + 1))
+
+    def _is_too_large(self, key: str) -> bool:
+        return sum(len(row.concurrencies) or 1 for row in self.memo(Layout._rows, key)) > limits.POINTS_PER_CONFIG
 
     def jobs(self, key: str) -> tuple[Job, ...]:
         from checker.layout.jobs import jobs_of
@@ -120,6 +131,13 @@ class Layout(Memo):
             message = f"`{key}` asks for the runner `{name}`, which the runners file does not list"
             yield Problem(
                 "unknown-runner", runner.span, f"{key} {name}", message + did_you_mean(name, self.machines.labels)
+            )
+        if self._is_too_large(key):
+            yield Problem(
+                "limit",
+                config.span,
+                key,
+                f"`{key}` has more than {limits.POINTS_PER_CONFIG:,} points, so none was checked",
             )
         if len(self._entries) != len(self.configs):
             for other in self._entries:

@@ -13,8 +13,11 @@ from checker.layout.profile import Points
 from checker.readers.yaml import Node
 from checker.recipes.format import workers
 
-_DYNAMO_PINS = (("dynamo", "version"), ("dynamo", "wheel"), ("dynamo", "hash"), ("identity", "frameworks", "dynamo"))
-_DYNAMO_PINS += tuple(("dynamo", "source", key) for key in ("pypi", "wheel", "rev", "sha"))  # type: ignore[assignment]
+_DYNAMO_PINS = (
+    *(("dynamo", key) for key in ("version", "wheel", "hash")),
+    *(("dynamo", "source", key) for key in ("pypi", "wheel", "rev", "sha")),
+    ("identity", "frameworks", "dynamo"),
+)
 
 
 def recipe_disagreements(names: Points, job: Job) -> Iterator[Disagreement]:
