@@ -62,9 +62,9 @@ def _situations(side: Snapshot, about: Launch | Job | Point | Config | None, spa
         jobs = side.jobs_reaching(span.path)
         launches = () if jobs else tuple(side.launches_reaching(span.path))
     for job in jobs:
-        yield from [LaunchFact(side, one) for one in job.launches] or [
-            without_launch(side, job.point, job.point.config)
-        ]
+        yield from (LaunchFact(side, launch) for launch in job.launches)
+        if not job.launches:
+            yield without_launch(side, job.point, job.point.config)
     yield from (LaunchFact(side, launch) for launch in launches)
     if not jobs and not launches:
         yield without_launch(side, None, about if isinstance(about, Config) else None)

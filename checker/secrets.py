@@ -24,6 +24,7 @@ _ISSUED = (
     ("Google API key", "AIza", r"[\w-]{35}"),
     ("API key", "sk-", r"(?:(?:proj|ant|svcacct|or)-[\w-]{40,}|[A-Za-z0-9]{32,})"),
 )
+SHORTEST = 16  # characters of a generated key
 _NAME_ENDS = ("token", "secret", "password", "passwd", "key", "bearer")
 _NAME = r"(?:token|secret|passw(?:or)?d|(?:api|access|secret|private)[_-]?key)"
 _VALUE = r"[\w+/~][\w+/=.~!@#%^*-]{7,}"
@@ -64,7 +65,7 @@ def issued_tokens(text: str) -> Iterator[Secret]:
 
 def looks_random(value: str) -> bool:
     """Whether a value could have come from a generator of keys, and not from someone's keyboard."""
-    if len(value) < 16 or len(set(value)) < 10 or _compiled(_PLACEHOLDER).search(value):
+    if len(value) < SHORTEST or len(set(value)) < 10 or _compiled(_PLACEHOLDER).search(value):
         return False
     return len(_compiled(r"[A-Z]+|[a-z]+|\d+").findall(value)) >= len(value) / 3.5 or value.isupper()
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, ClassVar
 
 from checker.facts import Command, FileFacts, Word
 from checker.globs import matcher
-from checker.matching.images import ImageFact, is_image
+from checker.matching.images import AROUND, ImageFact, is_image
 from checker.matching.installs import Install, installs
 from checker.matching.invocation import Invocation, invocation, on_any_branch, program_of
 from checker.matching.values import MAPPING, Fact, Fields, Value
@@ -24,6 +24,7 @@ _UPGRADING = ("-U", "--upgrade", "--force-reinstall", "--reinstall", "-I", "--ig
 
 
 class CommandFact(Fact):
+    KEY = "program"
     FIELDS: ClassVar[Fields] = {
         **dict.fromkeys(("program", "flags", "operands", "words", "text", "input", "wrappers", "directory")),
         "options": MAPPING,
@@ -36,7 +37,7 @@ class CommandFact(Fact):
     }
 
     def __init__(self, side: Snapshot, command: Command, file: FileFacts) -> None:
-        self.span = command.span
+        self.span, self.program = command.span, program_of(command)[0]
         self.side, self.command, self.file = side, command, file
 
     @cached_property
@@ -46,10 +47,6 @@ class CommandFact(Fact):
     @cached_property
     def shown(self) -> str:  # type: ignore[override]
         return " ".join(word.text for word in self.command.words)
-
-    @cached_property
-    def program(self) -> str:
-        return program_of(self.command)[0]
 
     @property
     def flags(self) -> list[Value]:
@@ -106,10 +103,10 @@ class CommandFact(Fact):
     def image(self) -> list[ImageFact]:
         own = self.command.image
         images = [own] if own and own.known else self.side.memo(_images_running, self.file.path) or filter(None, [own])
-        return [ImageFact(word, "container") for word in images]
+        return [ImageFact(word, AROUND) for word in images]
 
     def installs(self) -> Iterator[InstallFact]:
-        if "install" in self.shown or "develop" in self.shown:
+        if "install" in self.program or any(word.text in ("install", "develop") for word in self.command.words):
             earlier = [
                 one for one in self.file.commands if one.span.start < self.span.start or one.span.path != self.path
             ]

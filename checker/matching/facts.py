@@ -51,8 +51,12 @@ def _mentions(side: Snapshot, path: str, needles: Needles) -> bool:
     return source is not None and (not needles or any(needle in source.text for needle in needles))
 
 
+def _files(side: Snapshot, needles: Needles) -> list[FileFacts]:
+    return [file for file in side.files() if side.memo(_mentions, file.path, needles)]
+
+
 def _commands(side: Snapshot, needles: Needles) -> Iterator[CommandFact]:
-    for file in side.files(*needles):
+    for file in side.memo(_files, needles):
         yield from side.memo(_commands_of, file.path)
 
 
@@ -70,7 +74,7 @@ def _writes(side: Snapshot, needles: Needles) -> Iterator[WriteFact]:
 
 
 def _settings(side: Snapshot, needles: Needles) -> Iterator[SettingFact]:
-    for file in side.files(*needles):
+    for file in side.memo(_files, needles):
         yield from map(SettingFact, file.settings)
     for config in (side.configs[key] for key in side.keys):
         if side.memo(_mentions, config.span.path, needles):
@@ -93,13 +97,13 @@ def _images(side: Snapshot, needles: Needles) -> Iterator[ImageFact]:
         if config.image and side.memo(_mentions, config.span.path, needles):
             engines = (launch.engine for job in side.jobs_of(config.key) for launch in job.launches)
             yield ImageFact(config.image, "config", engines, config)
-    for file in side.files(*needles):
+    for file in side.memo(_files, needles):
         for word in dict.fromkeys((*file.images, *(launch.image for launch in file.launches))):
             if word and is_image(word):
                 started = [launch.engine for launch in file.launches if launch.image == word]
                 # An image that another command names, such as `enroot import` or `docker build`, is made there.
-                made = any(one.text.endswith(word.text) for command in file.commands for one in command.words[1:])
-                yield ImageFact(word, "launch" if started and not made else "container", started)
+                made = (one.text.endswith(word.text) for command in file.commands for one in command.words[1:])
+                yield ImageFact(word, "launch" if started and not any(made) else "container", started)
 
 
 def _launches(side: Snapshot, needles: Needles) -> Iterator[LaunchFact]:
@@ -114,8 +118,8 @@ def _launches(side: Snapshot, needles: Needles) -> Iterator[LaunchFact]:
 
 
 def _files_of(launch: Launch) -> frozenset[str]:
-    places = (*launch.argv, *launch.env.values(), *(argument.key for argument in launch.arguments))
-    return frozenset((launch.path, *(one.span.path for one in places)))
+    paths = {word.span.path for word in launch.argv} | {setting.span.path for setting in launch.env.values()}
+    return frozenset((launch.path, *paths, *(argument.key.path for argument in launch.arguments)))
 
 
 def _configs(side: Snapshot, needles: Needles) -> Iterator[ConfigFact]:
@@ -128,8 +132,8 @@ def _points(side: Snapshot, needles: Needles) -> Iterator[PointFact]:
 
 def _texts(side: Snapshot, needles: Needles) -> Iterator[tuple[str, str]]:
     for path in side.paths:
-        if (is_readable(path) or path.endswith(_PLAIN_TEXT) or "/.env" in f"/{path}") and _mentions(
-            side, path, needles
+        if (is_readable(path) or path.endswith(_PLAIN_TEXT) or "/.env" in f"/{path}") and side.memo(
+            _mentions, path, needles
         ):
             yield path, side.tree.source(path).text
 
@@ -149,7 +153,7 @@ def _secrets(side: Snapshot, needles: Needles) -> Iterator[SecretFact]:
             yield SecretFact(
                 token.what, f"{text[token.start : token.hidden]}...", Span(path, token.start, token.end), True
             )
-    for file in side.files(*needles):
+    for file in side.memo(_files, needles):
         for name, word in _named_values(file):
             if word.known and secrets.looks_random(word.text) and not any(secrets.issued_tokens(word.text)):
                 yield SecretFact("credential", name, word.span, False)
@@ -159,9 +163,8 @@ def _named_values(file: FileFacts) -> Iterator[tuple[str, Word]]:
     pairs = [(setting.name, setting.value) for setting in file.settings]
     for launch in file.launches:
         pairs += ((flag.text, value) for flag, value in zip(launch.argv, launch.argv[1:], strict=False))
-    return (
-        pair for pair in pairs if secrets.is_secret_name(pair[0]) and re.fullmatch(r"[\w+=-][\w+/=-]*", pair[1].text)
-    )
+    named = (pair for pair in pairs if len(pair[1].text) >= secrets.SHORTEST and secrets.is_secret_name(pair[0]))
+    return (pair for pair in named if re.fullmatch(r"[\w+=-][\w+/=-]*", pair[1].text))
 
 
 FACTS: dict[str, tuple[type[Fact], Callable[[Snapshot, Needles], Iterator[Fact]]]] = {

@@ -56,7 +56,7 @@ def program_of(command: Command) -> tuple[str, int]:
 
 def on_any_branch(words: Iterable[Word]) -> list[Value]:
     """A command is judged by what it may run, so a word of one branch counts in full. An unknown part is plain text."""
-    values = []
+    values: list[Value] = []
     for word in words:
         if word.choices:
             values += (Value(choice, word.span) for choice in word.choices if choice)

@@ -155,7 +155,7 @@ class _Program:
             case ast.Constant(value=str(text)):
                 return [text] if len(text) < 400 else [UNKNOWN]
             case ast.Name():
-                bound = self._bound.get((self._scope[node], node.id)) or self._bound.get((self._module, node.id), ())
+                bound = self._bound.get((self._scope[node], node.id)) or self._bound.get((self._module, node.id), [])
                 return self._all(bound)
             case ast.BinOp(op=ast.Div() | ast.Add()):
                 separator = "/" if isinstance(node.op, ast.Div) else ""

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Mapping
+from functools import cache, partial
 from typing import TYPE_CHECKING, Any
 
 from checker.facts import Job, Launch, Skipped
@@ -12,7 +13,7 @@ from checker.matching.commands import CommandFact, InstallFact, WriteFact
 from checker.matching.facts import FACTS, TYPES, SettingFact
 from checker.matching.params import Patterns
 from checker.matching.patterns import Compiler, Match, Matcher
-from checker.matching.values import HIDDEN, MAYBE, UNSEEN, YES, Fact, Value
+from checker.matching.values import HIDDEN, MAYBE, NO, UNSEEN, YES, Fact, OpenMapping, Value
 from checker.matching.vocabulary import load_vocabulary
 from checker.secrets import redact
 from checker.source import Span
@@ -38,8 +39,10 @@ def search(rule: Rule, side: Snapshot, params: Patterns, required: bool = False)
     for name in params.given:
         matcher = rule.memo(compiled, tree, name, name)
         where = rule.memo(compiled, tree, "where", name) if getattr(params, "where", None) else None
-        spans = set()
+        spans, ruled_out = set(), cache(partial(_is_ruled_out, matcher, FACTS[name][0].KEY))
         for fact in FACTS[name][1](side, params.mentions):
+            if fact.KEY and not required and ruled_out(fact[fact.KEY]):
+                continue
             match = matcher(fact)
             if required:
                 match = _unmet(match, where(fact).level if where else YES)
@@ -53,8 +56,13 @@ def search(rule: Rule, side: Snapshot, params: Patterns, required: bool = False)
         reported |= spans
 
 
+def _is_ruled_out(matcher: Matcher, field: str, text: str) -> bool:
+    """Whether no fact with this one field can match, whatever its others hold."""
+    return matcher(OpenMapping({field: text})).level == NO
+
+
 def _unmet(match: Match, selected: int) -> Match:
-    level = {YES: 0, 0: YES}.get(match.level, match.level)
+    level = {YES: NO, NO: YES}.get(match.level, match.level)
     return Match(min(level, selected), match.value)
 
 

@@ -75,6 +75,7 @@ class Record(Mapping[str, Any]):
 class Fact(Record):
     """A record that a rule can report."""
 
+    KEY: ClassVar[str] = ""  # a field of plain text that many facts share, and by which most can be ruled out
     span: Span  # where a finding goes when no one value is at fault
     shown: str  # how a message quotes it
     about: Launch | Point | Config | None = None

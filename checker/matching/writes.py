@@ -119,11 +119,14 @@ def _of_python(command: Command, call: Invocation, around: Surroundings) -> Iter
         code, arguments = command.stdin.text if command.stdin else None, arguments[1:]
     else:
         code, arguments = _content(arguments[0], command, around), arguments[1:]
-    signs = (*SIGNS, *around.vocabulary.source_folders)
-    if code and any(sign in code for sign in _MAY_WRITE) and (around.telling or _finds_package(code, signs)):
+    if not (code and any(sign in code for sign in _MAY_WRITE)):
+        return
+    env = {name: setting.value.text for name, setting in command.env.items()}
+    folders = around.vocabulary.source_folders
+    given = (_resolved(text, command, around) for text in (*arguments, *re.findall(r"<\?\w+>", code), *env.values()))
+    if _finds_package(code, (*SIGNS, *folders)) or (around.telling and any(locate(one, folders) for one in given)):
         from checker.matching.python_writes import python_writes
 
-        env = {name: setting.value.text for name, setting in command.env.items()}
         found = python_writes(code, arguments, env)
         for path in dict.fromkeys(path for write in found for path in write.paths):
             yield _Target(path, command.words[0].span, code)

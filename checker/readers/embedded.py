@@ -111,10 +111,9 @@ def command_facts(
         return combined(span.path, [own, script_facts(inner.words[index], tree, env, image)])
     command = Command(tuple(inner.words), span, env, inner.wrappers, image)
     seen = command if inner.image or not own_entry_point else command._replace(image=None)
-    if image and not own_entry_point and not (words and words[0].known):
-        # No arguments, or a model that is not known, leave it to the image to say what starts.
-        if entry := entry_of([Word("-", span)], image):
-            seen = seen._replace(words=(*(Word(name, span) for name in entry[0].split()), *words))
+    # No arguments, or a model that is not known, leave it to the image to say what starts.
+    if not own_entry_point and not (words and words[0].known) and (entry := entry_of([Word("-", span)], image)):
+        seen = seen._replace(words=(*(Word(name, span) for name in entry[0].split()), *words))
     launch = launch_of(seen, span.path, tree, image=image)
     return own._replace(commands=(command,) if words else (), launches=(launch,) if launch else ())
 

@@ -41,9 +41,9 @@ def _nearest(tree: Tree, folder: str) -> dict[str, Word]:
 def _installed(facts: FileFacts, launch: Launch) -> Iterator[Word]:
     """The file's own installs of the engine, in the container that the launch runs in."""
     for command in facts.commands:
-        if command.span.start < launch.span.start and any(word.text == "install" for word in command.words[1:5]):
-            if command.image is None or command.image == launch.image:
-                yield from (word for word in command.words if re.match(rf"{launch.engine}(?![\w./-])", word.text))
+        earlier = command.span.start < launch.span.start and command.image in (None, launch.image)
+        if earlier and any(word.text == "install" for word in command.words[1:5]):
+            yield from (word for word in command.words if re.match(rf"{launch.engine}(?![\w./-])", word.text))
 
 
 def with_requirements(facts: FileFacts, tree: Tree) -> FileFacts:

@@ -96,6 +96,13 @@ def test_a_patch_is_reported_where_it_is_made():
     assert verdicts("risk/engine-patch", f"FILE={SITE}/vllm/envs.py\nsed -i s/a/b/ $FILE") == [("error", 2)]
 
 
+def test_a_patch_is_not_reported_at_the_configs_image():
+    files = bench("sed -i s/a/b/ /vllm-workspace/vllm/envs.py" + SERVE)
+    assert [(one["path"], one["severity"]) for one in judged("risk/engine-patch", files)["findings"]] == [
+        (SCRIPT, "error")
+    ]
+
+
 def test_patching_while_an_image_is_built_is_a_warning():
     dockerfile = f"FROM vllm/vllm-openai:v0.19.0\nRUN sed -i s/a/b/ {SITE}/vllm/envs.py\n"
     assert verdicts("risk/engine-patch", {"Dockerfile": dockerfile}) == [("warning", 2)]
@@ -174,7 +181,7 @@ def test_images(image, local, unofficial):
 def test_an_image_imported_at_run_time_is_not_local():
     script = 'FILE=/scratch/$NAME.sqsh\nsrun --container-image="$FILE" vllm serve m'
     assert verdicts("risk/local-image", script) == []
-    script = "enroot import -o /tmp/v.sqsh docker://vllm/vllm-openai:v0.19.0\nsrun --container-image=/tmp/v.sqsh vllm serve m"
+    script = "enroot import -o /tmp/v.sqsh docker://vllm/vllm-openai\nsrun --container-image=/tmp/v.sqsh vllm serve m"
     assert verdicts("risk/local-image", script) == []
 
 

@@ -65,8 +65,14 @@ def python(*lines):
         (pod("command: [sleep]", "args: [--model]"), []),
         ({".gitlab-ci.yml": f"job:\n  image: {VLLM}\n  script: [N=2, vllm serve m --tp $N]"}, [(VLLM, "m --tp 2")]),
         (dockerfile(f"FROM {VLLM}", 'CMD ["a/b", \\', ' "--seed", "1"]'), [(VLLM, "a/b --seed 1")]),
-        (dockerfile("ARG T=v0.5.12", "FROM lmsysorg/sglang:$T", "ENV N 2", "CMD sglang serve --tp $N"), [(SGLANG, "--tp 2")]),
-        (dockerfile(f"FROM {VLLM} AS a", 'ENTRYPOINT ["vllm", "serve"]', "FROM a", 'CMD ["m"]'), [(VLLM, ""), (VLLM, "m")]),
+        (
+            dockerfile("ARG T=v0.5.12", "FROM lmsysorg/sglang:$T", "ENV N 2", "CMD sglang serve --tp $N"),
+            [(SGLANG, "--tp 2")],
+        ),
+        (
+            dockerfile(f"FROM {VLLM} AS a", 'ENTRYPOINT ["vllm", "serve"]', "FROM a", 'CMD ["m"]'),
+            [(VLLM, ""), (VLLM, "m")],
+        ),
         (dockerfile("FROM python:3.12", "RUN pip install vllm==0.19.0", "CMD vllm serve m"), [("vllm==0.19.0", "m")]),
         (dockerfile(f"FROM {VLLM}", "RUN pip install vllm==0.20.0", 'CMD ["a/b"]'), [("vllm==0.20.0", "a/b")]),
         (dockerfile(f"FROM {VLLM}", "ENTRYPOINT []", 'CMD ["--x"]'), []),
@@ -76,7 +82,14 @@ def python(*lines):
         (python('os.execvp("vllm", ["vllm", "serve", "m", *more])'), [(None, "m <?more>?")]),
         (python(f'subprocess.run(["docker", "run", "--rm", "{VLLM}", "a/b"])'), [(VLLM, "a/b")]),
         (
-            python("def line(fast):", '  c = ["vllm", "serve", "m"]', "  if fast:", '    c += ["--a"]', '  c.append("--b")', "  return c"),
+            python(
+                "def line(fast):",
+                '  c = ["vllm", "serve", "m"]',
+                "  if fast:",
+                '    c += ["--a"]',
+                '  c.append("--b")',
+                "  return c",
+            ),
             [(None, "m --a? --b")],
         ),
         (
@@ -84,13 +97,19 @@ def python(*lines):
             [(None, "m --kind <?kind>")],
         ),
         (
-            python("def idle():", '  return "--seed"  # é', "@idle", "def main():", '  subprocess.run(["vllm", "serve", "--seed"])'),
+            python(
+                "def idle():",
+                '  return "--seed"  # é',
+                "@idle",
+                "def main():",
+                '  subprocess.run(["vllm", "serve", "--seed"])',
+            ),
             [(None, "--seed")],
         ),
         (python('print(["vllm", "serve", "m"])', 'assert line == ["vllm", "serve", "m"]'), []),
         ({"test_start.py": 'import subprocess\nsubprocess.run(["vllm", "serve", "--bad"])'}, []),
     ],
-)  # fmt: skip
+)
 def test_launches(files, expected):
     assert launches(files) == expected
     assert misplaced(files) == []
@@ -132,7 +151,11 @@ def test_dockerfile_commands():
 @pytest.mark.parametrize(
     ("path", "text", "expected"),
     [
-        ("Dockerfile", 'FROM a\nARG V=1\nENV A=$V B="x y" \\\n  C=\nENV D two words', {"A": "1", "B": "x y", "C": "", "D": "two words"}),
+        (
+            "Dockerfile",
+            'FROM a\nARG V=1\nENV A=$V B="x y" \\\n  C=\nENV D two words',
+            {"A": "1", "B": "x y", "C": "", "D": "two words"},
+        ),
         ("c.yaml", "services: {s: {image: a, environment: [A=1, PASSED]}}", {"A": "1"}),
         ("c.yaml", "services: {s: {build: ., environment: {A: true, PASSED: }}}", {"A": "true"}),
         ("p.yaml", "containers: [{env: [{name: A, valueFrom: {secretKeyRef: {}}}]}]", {"A": "<?A>"}),
@@ -144,7 +167,7 @@ def test_dockerfile_commands():
         ("s.py", 'ray.init(runtime_env={"env_vars": {"VLLM_A": "1"}})', {"VLLM_A": "1"}),
         ("s.py", 'RENAMED = {"VLLM_A": "VLLM_B"}\nenv_readers = {"VLLM_C": lambda: 1}', {}),
     ],
-)  # fmt: skip
+)
 def test_settings(path, text, expected):
     assert settings(path, text) == expected
 
@@ -221,13 +244,15 @@ def test_python_that_cannot_be_parsed_is_not_checked():
 @pytest.mark.parametrize(
     "files",
     [
-        dockerfile("RUN x", "FROM", "FROM a", "ENV", "COPY", "ARG", 'CMD ["a", 1]', "ENTRYPOINT [", "RUN <<A", "WORKDIR"),
+        dockerfile(
+            "RUN x", "FROM", "FROM a", "ENV", "COPY", "ARG", 'CMD ["a", 1]', "ENTRYPOINT [", "RUN <<A", "WORKDIR"
+        ),
         service("command: {a: b}", "environment: [[a], {name: [b]}, null]", "volumes: [{}, 1]", "env_file: [{}, [a]]"),
-        service("command: \"'open\"", "entrypoint: ''", "script: {a: b}"),
+        service('command: "\'open"', "entrypoint: ''", "script: {a: b}"),
         pod("args: [[a], null, {b: c}]", "env: 3", image="{repository: [], tag: 1}"),
         {"w.yml": "jobs: {a: 1, b: {container: [], steps: [1, {run: [x], env: [y]}, {run: ''}]}}"},
         python("subprocess.run([])", "os.execv()", 'os.environ["VLLM_A"] += f""', "env[1:2] = x = y, z = b'\\xff'"),
     ],
-)  # fmt: skip
+)
 def test_odd_shapes_give_no_engine_finding(files):
     assert findings(files, rule="flag/") == []

@@ -7,8 +7,8 @@ check:
   kind: forbid
   waiver-file: docs/waiver/{pr}.md
   mentions:
-    [-packages, __file__, __path__, find_spec, getsitepackages, purelib, getfile, pip show, pip3 show, "patch ",
-     " apply", -workspace/, /workspace/sglang, /app/, .py]
+    [.py, -packages, __file__, __path__, find_spec, getsitepackages, purelib, getfile, pip show, pip3 show, "patch ",
+     " apply", -workspace/, /workspace/sglang, /app/]
   write:
     package: {is: [engine, kernel-library, serving-library]}
     all:
