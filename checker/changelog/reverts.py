@@ -7,9 +7,10 @@ from typing import Literal, NamedTuple
 
 from checker.change import Change
 from checker.changelog import history
+from checker.changelog.blocks import blocks
 from checker.changelog.history import Origin
 from checker.changelog.log import Entry, Log
-from checker.changelog.revision import revision
+from checker.changelog.revision import read_entries, revision
 from checker.difference.compare import difference
 from checker.difference.facts import Difference
 from checker.wording import listing
@@ -60,10 +61,23 @@ def _judge(change: Change, entry: Entry, made: Origin | None, parents: Sequence[
         if now or recorded & touched or not (recorded or (revised and revised.added)):
             return Removal(entry, "revert", f"its configs launch what they did before {commit}", made)
         return Removal(entry, "deleted", f"this change undoes nothing of {commit}, which added it", made)
+    if now and all(change.memo(_is_as_last_recorded, entry.log, key) for key in left):
+        return Removal(entry, "revert", "its configs launch what the entry before it recorded", made)
     earlier = history.since(change, made.parent)
     reason = f"{listing(f'`{key}`' for key in left)} would not launch as before {commit}, which added it"
     undoes = bool(now) and all(_only_undoes(found, difference(earlier, key)) for key, found in now.items())
     return Removal(entry, "doubtful" if undoes else "deleted", reason, made)
+
+
+def _is_as_last_recorded(change: Change, log: Log, key: str) -> bool:
+    """A revert of several changes may go back past some that had no entry."""
+    revised = revision(change, log)
+    assert revised is not None
+    written = {block.text for block in revised.written}
+    kept = [block for block in blocks(revised.after) if key in block.text and block.text not in written]
+    entries = [entry for entry in read_entries(log, revised.after, kept)[0] if entry.names(key)]
+    made = history.origin(change, entries[-1]) if entries else None
+    return made is not None and is_restored(change, made.commit, key)
 
 
 def is_restored(change: Change, commit: str, key: str) -> bool:

@@ -51,8 +51,8 @@ def _revision(change: Change, log: Log) -> Revision | None:
 def revise(log: Log, before: Source, after: Source) -> Revision:
     old, new = _without_common_ends(blocks(before), blocks(after))
     written, gone = only_in(new, old), only_in(old, new)
-    added, broken, problems = _read(log, after, written)
-    removed, was_broken, _ = _read(log, before, gone)
+    added, broken, problems = read_entries(log, after, written)
+    removed, was_broken, _ = read_entries(log, before, gone)
     # An entry inside text that cannot be parsed is neither gone nor new.
     removed = [entry for entry in removed if not _is_inside(entry, broken)]
     _take_pairs(removed, added, _lines)
@@ -69,7 +69,7 @@ def revise(log: Log, before: Source, after: Source) -> Revision:
         removed=removed,
         relinked=[pair for pair in relinked if pair[0].link != pair[1].link],
         edited=[*reformatted, *edited, *(pair for pair in relinked if pair[0].link == pair[1].link)],
-        moved=_read(log, after, _out_of_order(old, new, gone, written))[0],
+        moved=read_entries(log, after, _out_of_order(old, new, gone, written))[0],
         broken=broken,
         problems=problems,
         last_old=_last_old(after, added, broken),
@@ -83,7 +83,7 @@ def _without_common_ends(old: list[Block], new: list[Block]) -> tuple[list[Block
     return old[first : len(old) - last], new[first : len(new) - last]
 
 
-def _read(log: Log, source: Source, some: Iterable[Block]) -> tuple[list[Entry], list[Block], list[Problem]]:
+def read_entries(log: Log, source: Source, some: Iterable[Block]) -> tuple[list[Entry], list[Block], list[Problem]]:
     entries: list[Entry] = []
     broken: list[Block] = []
     problems: list[Problem] = []

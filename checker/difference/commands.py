@@ -14,12 +14,13 @@ from checker.difference.texts import python_form, without_comments, written_form
 from checker.difference.values import deltas, meaning_of
 from checker.difference.weights import Programs, among
 from checker.facts import Command, Word
-from checker.shell.syntax import Function
 from checker.source import Source, Span
 
 Kind = Literal["client", "service", "setup", "script", "other"]
 
 _PYTHON = re.compile(r"python[\d.]*|<\?.*>").fullmatch
+# A walk of the parsed library would cost a tenth of the time that a hook has.
+_DEFINITION = re.compile(r"(?m)^[ \t]*(?:function[ \t]+([\w:.-]+)|([\w:.-]++)[ \t]*\([ \t]*\))")
 _SHELLS = ("bash", "sh")
 _WRITING = (">", ">>", ">|")
 
@@ -49,16 +50,7 @@ def functions_of(source: Source) -> frozenset[str]:
 
 
 def _functions(source: Source) -> frozenset[str]:
-    from checker.shell.parser import parse
-
-    names, pending = set(), list[object](parse(source).body)
-    while pending:
-        node = pending.pop()
-        if isinstance(node, Function):
-            names.add(node.name)
-        if isinstance(node, tuple | list) and not isinstance(node, Word | Span):
-            pending += node
-    return frozenset(names)
+    return frozenset(found[1] or found[2] for found in _DEFINITION.finditer(source.text))
 
 
 def invoked(command: Command) -> tuple[str, tuple[Word, ...]]:

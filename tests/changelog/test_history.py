@@ -63,3 +63,11 @@ def test_an_entry_already_on_the_main_branch_covers_nothing(repo):
     repo.write(TUNED)
     repo.git("add", "--all")
     assert outcome(repo, "--staged") == [("missing-entry", "error")]
+
+
+def test_a_revert_may_go_back_past_a_change_that_had_no_entry(repo):
+    repo.commit(SCRIPTS)
+    repo.commit({SCRIPT: SCRIPTS[SCRIPT].replace("MEMORY=0.8", "MEMORY=0.7")})
+    repo.commit(TUNED | {LOG: log(FIRST, SECOND, entry("lark", "lark-wide", link=f"{PULL}3"))})
+    repo.write(SCRIPTS)
+    assert outcome(repo) == [("revert", "notice")]
