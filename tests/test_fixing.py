@@ -35,6 +35,7 @@ def fixed(files, edits=None):
         ("v1.0.1", "", "--tool-call-parser 'glm45'", "glm45", "glm"),
         ("v0.5.16", "", "--tool-call-parser=glm45", "glm45", "glm"),
         ("v1.0.1", "", "--max-running 8", "running", "running-requests"),
+        ("v0.5.16", 'A=(--cuda-graph-max-bs 8)\nlog sglang.launch_server "${A[@]}"', '"${A[@]}"', "-bs", "-bs-decode"),
     ],
 )
 def test_a_rename_changes_only_the_name_and_only_once(tag, before, arguments, old, new):

@@ -118,6 +118,8 @@ def _summary(side: Snapshot, goal: Goal, moves: Sequence[Move], result: Bump, wr
     after = sum(any(note.heading == STOPS for note in own) for own in notes)
     rest = f"; {after} after the safe fixes" * (after != before)
     yield f"Under {goal.catalog.title} {goal.version}, {before} of {count(len(moves), noun)} would not start{rest}."
+    if result.unchecked:
+        yield f"The launches of {count(len(result.unchecked), noun)} cannot be worked out here, and may also fail."
     if stuck := sum(move.obstacle is not None for move in moves):
         yield f"{count(stuck, noun)} cannot be moved as asked, and {'was' if stuck == 1 else 'were'} only judged."
     if result.files:

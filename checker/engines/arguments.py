@@ -5,6 +5,8 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
+from itertools import compress
 from typing import Any, NamedTuple
 
 from checker.engines.catalog import Catalog, Edition, Spelling, catalogs
@@ -44,6 +46,7 @@ class Option(NamedTuple):
     certain: bool  # every word that went into it is
 
 
+@lru_cache(maxsize=1 << 14)
 def is_flag(text: str) -> bool:
     """argparse takes a negative number, and a word with a space before any `=`, for a value."""
     return text[:1] == "-" and len(text) > 1 and not _NEGATIVE_NUMBER.match(text) and " " not in text.partition("=")[0]
@@ -51,8 +54,9 @@ def is_flag(text: str) -> bool:
 
 def split(argv: Sequence[Word]) -> tuple[tuple[Word, ...], list[Item]]:
     """The words before the first flag, and each flag with its values. Everything after `--` is left out."""
-    end = next((index for index, word in enumerate(argv) if word.text == "--"), len(argv))
-    starts = [index for index in range(end) if is_flag(argv[index].text)]
+    texts = [word.text for word in argv]
+    end = texts.index("--") if "--" in texts else len(texts)
+    starts = list(compress(range(end), map(is_flag, texts)))
     items = [Item(argv[a], tuple(argv[a + 1 : b])) for a, b in zip(starts, [*starts[1:], end], strict=False)]
     return tuple(argv[: starts[0] if starts else end]), items
 

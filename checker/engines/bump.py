@@ -16,7 +16,7 @@ from checker.fixing import safe_fixes
 from checker.repo.diff import compare
 from checker.repo.writing import edited
 from checker.rules import Rule
-from checker.run import check_change
+from checker.run import check_tree
 from checker.snapshot import Snapshot
 from checker.source import Edit
 
@@ -33,6 +33,7 @@ class Note(NamedTuple):
 class Bump(NamedTuple):
     notes: dict[str, list[Note]]  # by config or file
     files: dict[str, bytes]
+    unchecked: list[str]
 
 
 def bump(side: Snapshot, goal: Goal, moves: Sequence[Move], link: str | None) -> Bump:
@@ -59,7 +60,10 @@ def bump(side: Snapshot, goal: Goal, moves: Sequence[Move], link: str | None) ->
         _add(notes, report, report.findings, stuck)
         for move in stuck:
             notes[move.name].append(Note(PERSON, "", move.obstacle or ""))
-    return Bump({move.name: list(dict.fromkeys(notes[move.name])) for move in moves}, files)
+    unchecked = [move.name for move in moves if not all(job.launches for job in side.jobs_of(move.name))]
+    for name in unchecked:
+        notes[name].append(Note(PERSON, "", "its launch cannot be worked out here, so its flags were not checked"))
+    return Bump({move.name: list(dict.fromkeys(notes[move.name])) for move in moves}, files, unchecked)
 
 
 def _rules(side: Snapshot) -> list[Rule]:
@@ -70,7 +74,7 @@ def _judged(side: Snapshot, files: Mapping[str, bytes]) -> Report:
     """A file may take its image from another, so outside a profile nothing is out of a change's reach."""
     head = side.over(files)
     change = Change(side, head, compare(side.tree, head.tree, set(files), {}), narrow=bool(side.configs))
-    return check_change(change, _rules(side))
+    return check_tree(change.head, _rules(side))
 
 
 def _identity(finding: Finding) -> tuple[str, str, str]:
@@ -101,8 +105,6 @@ def _left_behind(after: Snapshot, goal: Goal, move: Move) -> Iterator[Note]:
         yield Note(
             PERSON, "", f"`{move.new}` is not exactly a release, so only what is sure of any such build was checked"
         )
-    if not all(job.launches for job in jobs):
-        yield Note(PERSON, "", "its launch could not be worked out here, so its flags were not checked")
     paths, tag = {job.path for job in jobs if job.path}, Image.parse(move.old).tag
     for launch in launches_of(after, move.name):
         if launch.engine == goal.catalog.name:

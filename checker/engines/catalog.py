@@ -55,9 +55,11 @@ class Edition(Memo):
 
     def stored(self, table: str, name: str) -> Any:
         """The generated facts of a name, or None."""
-        changes = self._stored[table].get(name, {})
-        past = [version for version in changes if version in self._so_far]
-        return changes[past[0] if len(past) == 1 else max(past, key=version_key)] if past else None
+        changes = self._stored[table].get(name, ())
+        for version in reversed(changes):
+            if version in self._so_far:
+                return changes[version]
+        return None
 
     def table(self, table: str) -> Facts:
         return {name: facts for name in self._stored[table] if (facts := self.stored(table, name)) is not None}
@@ -133,6 +135,10 @@ class Catalog(Memo):
     @property
     def title(self) -> str:
         return self.overlay.title or self.name
+
+    @cached_property
+    def prefixes(self) -> tuple[str, ...]:
+        return tuple(filter(None, (self.overlay.prefix, self.overlay.old_prefix)))
 
     @cached_property
     def _files(self) -> list[Facts]:

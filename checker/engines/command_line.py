@@ -49,19 +49,23 @@ def judge_arguments(catalog: Catalog, launch: Launch, image: str | None) -> Verd
     if reason := _other_parser(window, launch, items):
         return Verdict([], [reason])
     verdict = Verdict([], [])
-    from_file = _is_from_file(launch, items)
+    configured = any(item.word.text.partition("=")[0] == _CONFIG for item in items if _CONFIG in item.word.text)
+    # A recipe's options are among the words. Those of a file that the engine reads are not.
+    from_file = configured and bool(launch.arguments) and all(one.flag != _CONFIG for one in launch.arguments)
     if from_file:
         filed = [item for argument in launch.arguments for item in split(words_of(argument, as_json=True))[1]]
     else:
         filed = []
-        if any(item.word.text.partition("=")[0] == _CONFIG for item in items):
+        if configured:
             verdict.unchecked.append(f"the file given to `{_CONFIG}` was not found, so its options were not checked")
     spare = int(entry.positional and not leading)
+    known = catalog.memo(_readings, window.editions[0] if window.exact else image, launch.entry)
     for group in (filed, items):
         readings = []
         for item in group:
             texts = tuple([one.text if one.known else None for one in item.values])
-            reading = catalog.memo(_read, image, launch.entry, item.word.text, texts, spare)
+            key = item.word.text, texts, spare
+            reading = known.get(key) or known.setdefault(key, _read(catalog, image, launch.entry, *key))
             spare = 0 if reading.spare else spare
             readings.append(reading)
             if reading.faults:
@@ -76,22 +80,19 @@ def judge_arguments(catalog: Catalog, launch: Launch, image: str | None) -> Verd
     return verdict
 
 
+def _readings(catalog: Catalog, *context: object) -> dict[object, _Reading]:
+    return {}
+
+
 def _opaque(word: Word) -> str:
     return f"the argument `{word.text}` is not known until it runs, so it was not checked"
 
 
-def _is_from_file(launch: Launch, items: Sequence[Item]) -> bool:
-    """A recipe's options are among the words. Those of a file that the engine reads are not."""
-    if not launch.arguments or not any(item.word.text.partition("=")[0] == _CONFIG for item in items):
-        return False
-    return not any(argument.flag == _CONFIG for argument in launch.arguments)
-
-
 def _other_parser(window: Window, launch: Launch, items: Sequence[Item]) -> str | None:
     catalog = window.catalog
-    marks = {mark.partition("=")[0] for mark in catalog.overlay.foreign}
+    marks = tuple(mark.partition("=")[0] for mark in catalog.overlay.foreign)
     for word, values in items:
-        if word.text.partition("=")[0] in marks:
+        if word.text.startswith(marks):
             whole = f"{word.text}={values[0].text}" if values and "=" not in word.text else word.text
             if mark := next((one for one in (word.text, whole) if one in catalog.overlay.foreign), None):
                 return f"`{mark}` hands the arguments to a parser that the catalog does not hold"
@@ -124,7 +125,7 @@ def _read(
     flag = nearest.flag(matched.name) if matched.name else None
     faults = (
         catalog.memo(_name_fault, image, entry, written),
-        agreed(window, lambda edition: flag_faults.value_fault(edition, entry, text, values, spare)),
+        agreed(window, lambda edition: edition.memo(flag_faults.value_fault, entry, text, values, spare)),
     )
     reading = _Reading(matched.written, tuple(filter(None, faults)), matched=matched, spare=len(values))
     if flag is None:
@@ -210,6 +211,8 @@ def _false_fault(catalog: Catalog, window: Window, entry: str, text: str, from_f
         key = sought(catalog, text)[2:]
         state = "stays on" if flag.default == "on" else f"is left for {catalog.title} to decide"
         message = f"`{key}: false` produces no argument, so it {state}; write `{flag.negations[0][2:]}: true`"
-        return Fault("flag-no-effect", message, "always", idle=True)
+        forms = (one.flag(matched.name or "") for one in edition.earlier)
+        holds = all(form.default for form in forms if form)
+        return Fault("flag-no-effect", message, "always" if holds else "onward", idle=True)
 
     return agreed(window, judge)

@@ -10,7 +10,7 @@ from checker.engines import variable_faults
 from checker.engines.catalog import Catalog
 from checker.engines.faults import Fault, agreed, shown
 from checker.engines.release import window_of
-from checker.engines.variable_faults import is_engines, overwritten
+from checker.engines.variable_faults import overwritten
 from checker.facts import Related, Setting
 from checker.readers.files import is_readable
 from checker.repo.tree import Tree
@@ -27,9 +27,10 @@ class VariableFault(NamedTuple):
 
 
 def judge_settings(catalog: Catalog, image: str | None, settings: Iterable[Setting]) -> Iterator[VariableFault]:
+    names, prefixes = catalog.variable_names, catalog.prefixes
     for setting in settings:
         name, value = setting.name, setting.value
-        if name in catalog.variable_names or is_engines(catalog, name):
+        if name in names or name.startswith(prefixes):
             for fault in catalog.memo(_faults, image, name, value.text if value.known else None):
                 of_value = fault.code.endswith("value")
                 subject = f"{name} {value.text}" if of_value and value.literal else name

@@ -5,7 +5,8 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Sequence
-from fnmatch import fnmatchcase
+from fnmatch import translate
+from functools import cache
 
 from checker.engines.arguments import Match, match, sought, spellings
 from checker.engines.catalog import Edition
@@ -20,9 +21,14 @@ _EXPECTED = {"int": "a whole number", "float": "a number", "size": "a whole numb
 _EXPECTED["size-or-auto"] = f"{_EXPECTED['size']}, or `auto`"
 
 
+@cache
+def _pattern(flags: tuple[str, ...]) -> re.Pattern[str]:
+    return re.compile("|".join(map(translate, flags)))
+
+
 def is_wrappers(entry: Entry, written: str) -> bool:
     plain = written.replace("_", "-")
-    return any(fnmatchcase(one, pattern) for pattern in entry.flags for one in (plain, plain.replace("--no-", "--", 1)))
+    return bool(entry.flags) and any(map(_pattern(entry.flags).match, (plain, plain.replace("--no-", "--", 1))))
 
 
 def name_fault(edition: Edition, entry: str, text: str) -> Fault | None:

@@ -126,6 +126,8 @@ class CatalogFile(Model):
             for name, changes in table.items():
                 if stray := changes.keys() - self.releases.keys():
                     raise ValueError(f"`{name}` changes in {min(stray)}, which is not listed under `releases`")
+                if list(changes) != sorted(changes, key=version_key):
+                    raise ValueError(f"the changes of `{name}` are not in the order of their releases")
 
 
 @dataclass(frozen=True, kw_only=True)

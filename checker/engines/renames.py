@@ -3,22 +3,24 @@
 from __future__ import annotations
 
 import re
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING
 
 from checker.engines import flag_faults, variable_faults
-from checker.engines.arguments import match, split
+from checker.engines.arguments import match
 from checker.engines.catalog import Catalog, Edition
 from checker.engines.environment import is_read_by_repository
 from checker.engines.faults import since, usable
 from checker.engines.release import window_of
 from checker.engines.users import Users, users_of
 from checker.facts import Word
+from checker.policy import YAML
 from checker.readers.files import is_readable
+from checker.readers.yaml import Node, read_yaml
 from checker.source import Edit, Source, Span
 
 if TYPE_CHECKING:
-    from checker.readers.yaml import Node
     from checker.snapshot import Snapshot
 
 _PRINTERS = ("echo", "printf")
@@ -80,9 +82,9 @@ def _agreed(catalog: Catalog, users: Users, successor: Callable[[Edition], str |
 def variable_edits(side: Snapshot, catalog: Catalog, path: str, name: str) -> tuple[Edit, ...]:
     """Every place in the file that sets it, or none: one left behind would override the rest."""
     users, source = users_of(side, catalog, path), side.tree.find(path)
-    new = _agreed(catalog, users, lambda edition: variable_successor(edition, name, reviving=False))
+    new = _agreed(catalog, users, lambda edition: edition.memo(variable_successor, name, False))
     if new is None and _worked_at_base(side, catalog, path, name):
-        new = _agreed(catalog, users, lambda edition: variable_successor(edition, name, reviving=True))
+        new = _agreed(catalog, users, lambda edition: edition.memo(variable_successor, name, True))
     if new is None or source is None or not is_readable(path) or side.role(path):
         return ()
     set_here = {setting.span.start for setting in side.facts(path).settings if setting.name == name}
@@ -127,7 +129,7 @@ def flag_edits(side: Snapshot, catalog: Catalog, entry: str, word: Word, value: 
             place = _written_at(source, value, old) if value else _written_at(source, word, word.text)
             alone = place and _reaches_only_launches(users, value or word)
             return (Edit(place._replace(start=place.end - len(old)), new),) if place and alone else ()
-    new = None if value else _agreed(catalog, users, lambda edition: flag_successor(edition, entry, written))
+    new = None if value else _agreed(catalog, users, lambda edition: edition.memo(flag_successor, entry, written))
     if new is None or _meets_successor(catalog, users, written, new.partition("=")[0]):
         return ()
     if not word.literal and any(
@@ -146,21 +148,30 @@ def _written_at(source: Source, word: Word, text: str) -> Span | None:
 
 
 def _reaches_only_launches(users: Users, word: Word) -> bool:
-    """An array may also be given to a router or a client, which keeps the old name."""
+    """An array may also be given to a router or a client, which keeps the old name. A whole command is only logged."""
     launches = {launch.span for launch in users.launches}
+    entries = [launch.entry for launch in users.launches[:1]]
     others = (one for commands in users.commands for one in commands if one.span not in launches)
-    return not any(one.program not in _PRINTERS and word in one.words for one in others)
+    lines = (
+        " ".join(part.text for part in one.words)
+        for one in others
+        if one.program not in _PRINTERS and word in one.words
+    )
+    return all(any(entry in line for entry in entries) for line in lines)
 
 
 def _meets_successor(catalog: Catalog, users: Users, written: str, new: str) -> bool:
     """Whether a launch has both names. Which of them wins may depend on their spelling."""
+    by_edition: dict[tuple[Edition, str], list[set[str]]] = defaultdict(list)
     for launch in {id(launch.argv): launch for launch in users.launches}.values():
-        texts = [item.word.text for item in split(launch.argv)[1]] + [one.flag for one in launch.arguments]
-        flags = {text.partition("=")[0] for text in texts}
-        editions = window_of(catalog, launch.image.text if launch.image else None).editions[-1:]
-        if written in flags and any(
-            new == _option(one, launch.entry, other) for one in editions for other in flags - {written}
-        ):
+        texts = {word.text for word in launch.argv} | {one.flag for one in launch.arguments}
+        for edition in window_of(catalog, launch.image.text if launch.image else None).editions[-1:]:
+            by_edition[edition, launch.entry].append(texts)
+    for (edition, entry), lines in by_edition.items():
+        flags = {text: text.partition("=")[0] for text in set().union(*lines) if text.startswith("--")}
+        olds = {text for text, flag in flags.items() if flag == written}
+        rivals = {text for text, flag in flags.items() if flag != written and edition.memo(_option, entry, flag) == new}
+        if any(line & olds and line & rivals for line in lines):
             return True
     return False
 
@@ -180,7 +191,10 @@ def _key_edits(side: Snapshot, users: Users, source: Source, old: str, new: str)
     if any(_is_written(side, users.files, one) for one in (name, name.replace("-", "_"))):
         return ()
     edits = set()
-    for key, value in _entries(side.facts(source.path).documents if is_readable(source.path) else (), spellings):
+    mappings = source.memo(_mappings) if source.path.endswith(YAML) else ()
+    for key, value in (
+        (one.keys[text], one.entries[text]) for one in mappings for text in spellings if text in one.keys
+    ):
         edits.add(Edit(key.word.span, name if key.text == old else name.replace("-", "_")))
         if constant and value.data is not True:
             return ()
@@ -189,6 +203,5 @@ def _key_edits(side: Snapshot, users: Users, source: Source, old: str, new: str)
     return tuple(sorted(edits))
 
 
-def _entries(documents: Iterable[Node], names: set[str]) -> Iterator[tuple[Node, Node]]:
-    for node in (node for document in documents for node in document.walk()):
-        yield from ((node.keys[name], node.entries[name]) for name in names & node.entries.keys())
+def _mappings(source: Source) -> list[Node]:
+    return [node for document in read_yaml(source).documents for node in document.walk() if node.entries]

@@ -14,7 +14,7 @@ from checker.engines.faults import Fault
 from checker.engines.release import window_of
 from checker.engines.renames import flag_edits, variable_edits
 from checker.engines.users import users_of
-from checker.engines.variable_faults import ever_known, is_engines
+from checker.engines.variable_faults import ever_known
 from checker.facts import Command, FileFacts, Launch, Related, Setting, Skipped, Word
 from checker.findings import Hit, Severity
 from checker.source import Edit, Span
@@ -131,7 +131,7 @@ def _of_file(side: Snapshot, catalog: Catalog, facts: FileFacts, settings: list[
 
     One may be on a branch that is meant for only some of the file's configs, so it must be at fault under all of them.
     """
-    for setting in (one for one in settings if is_engines(catalog, one.name)):
+    for setting in (one for one in settings if one.name.startswith(catalog.prefixes)):
         images = users_of(side, catalog, facts.path).images
         setting = setting._replace(value=setting.value._replace(known=setting.value.known and setting.value.literal))
         verdicts = {image: list(judge_settings(catalog, image, [setting])) for _, image in images}

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from typing import TYPE_CHECKING, NamedTuple
 
 from checker.engines.catalog import Catalog
 from checker.engines.release import release_of
-from checker.facts import Command, Launch, Word
+from checker.facts import Command, FileFacts, Launch, Word
 from checker.readers.files import is_readable
 
 if TYPE_CHECKING:
@@ -37,13 +38,11 @@ def _users(side: Snapshot, catalog: Catalog, path: str) -> Users:
         image = job.point.config.image
         if not job.launches and not (image and _engine_of(image, catalog) is False):
             users.images[job.point.config.key, image.text if image else None] = image
-    others = (facts for facts in side.files() if facts.launches) if not users.commands else ()
-    for facts in others:
-        for launch in facts.launches:
-            if launch.engine == catalog.name and path in _paths_of(launch):
-                users.launches.append(launch)
-                users.commands.append(facts.commands)
-                users.files.add(facts.path)
+    for facts, launch in () if users.commands else side.memo(_standalone).get(path, ()):
+        if launch.engine == catalog.name:
+            users.launches.append(launch)
+            users.commands.append(facts.commands)
+            users.files.add(facts.path)
     for launch in users.launches:
         users.images[launch.config, launch.image.text if launch.image else None] = launch.image
     if not users.images:
@@ -61,6 +60,12 @@ def _engine_of(image: Word, catalog: Catalog) -> bool | None:
     return False if release_of(image.text).engine else None
 
 
-def _paths_of(launch: Launch) -> set[str]:
-    spans = [word.span for word in launch.argv] + [setting.span for setting in launch.env.values()]
-    return {launch.path, *(span.path for span in spans), *(argument.key.path for argument in launch.arguments)}
+def _standalone(side: Snapshot) -> dict[str, list[tuple[FileFacts, Launch]]]:
+    """The launches that no config runs, under each file that has a part in them."""
+    found = defaultdict(list)
+    for facts in side.files():
+        for launch in facts.launches:
+            spans = [word.span for word in launch.argv] + [setting.span for setting in launch.env.values()]
+            for path in {launch.path, *(span.path for span in spans), *(one.key.path for one in launch.arguments)}:
+                found[path].append((facts, launch))
+    return found

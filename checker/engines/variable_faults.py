@@ -22,11 +22,6 @@ def modern(catalog: Catalog, name: str) -> str | None:
     return new + name[len(old) :] if old and new and name.startswith(old) else None
 
 
-def is_engines(catalog: Catalog, name: str) -> bool:
-    prefixes = tuple(filter(None, (catalog.overlay.prefix, catalog.overlay.old_prefix)))
-    return name.startswith(prefixes)
-
-
 def ever_known(catalog: Catalog, name: str) -> bool:
     return name in catalog.variable_names or modern(catalog, name) in catalog.variable_names
 
@@ -47,7 +42,7 @@ def overwritten(edition: Edition, name: str) -> tuple[str, str] | None:
 
 
 def name_fault(window: Window, name: str, value: str | None) -> Fault | None:
-    fault = agreed(window, lambda edition: _name_fault(edition, name, value))
+    fault = agreed(window, lambda edition: edition.memo(_name_fault, name, value))
     new = modern(window.catalog, name)
     if window.exact or new is None or not ever_known(window.catalog, name):
         return fault
@@ -72,7 +67,7 @@ def _name_fault(edition: Edition, name: str, value: str | None) -> Fault | None:
         return _retired(edition, name, variable, value)
     if new and (fault := _old_prefix(edition, name, new)):
         return fault
-    return None if edition.reads(name) or not is_engines(edition.catalog, name) else _unread(edition, name)
+    return None if edition.reads(name) or not name.startswith(edition.catalog.prefixes) else _unread(edition, name)
 
 
 def _living(edition: Edition, successor: str | None) -> str | None:
@@ -144,18 +139,19 @@ def _unread(edition: Edition, name: str) -> Fault:
     elif arrives:
         hint = f"; it is first read in {arrives.version}"
     else:
-        start = (new or name)[: len(edition.catalog.overlay.prefix or "") + 2]
-        near = (one for one in edition.catalog.variable_names if one.startswith(start) and usable(edition, one))
-        hint = _misspelling(new or name, list(near)) or "; delete it"
+        near = (one for one in edition.catalog.memo(_near_misses, new or name) if usable(edition, one))
+        hint = did_you_mean(new or name, near) or "; delete it"
     state = "declares but never reads" if now and now.declared else "does not read"
     return Fault("env-unread", f"{edition} {state} `{name}`, so it is silently ignored{hint}", "here", idle=True)
 
 
-def _misspelling(name: str, known: list[str]) -> str:
-    """The shared prefix makes any two names look alike, so only a near miss is offered."""
+def _near_misses(catalog: Catalog, name: str) -> list[str]:
+    """The shared prefix makes any two names look alike, so the bar is high."""
     from difflib import get_close_matches
 
-    return did_you_mean(name, get_close_matches(name, known, n=1, cutoff=0.9))
+    ends = name[: len(catalog.overlay.prefix or "") + 5], name[-6:]
+    alike = (one for one in catalog.variable_names if one.startswith(ends[0]) or one.endswith(ends[1]))
+    return get_close_matches(name, sorted(one for one in alike if abs(len(one) - len(name)) < 5), cutoff=0.9)
 
 
 def value_fault(edition: Edition, name: str, value: str) -> Fault | None:

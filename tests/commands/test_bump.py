@@ -103,6 +103,17 @@ def test_without_keys_only_older_releases_move(repo):
     ]
 
 
+def test_a_config_whose_recipe_is_elsewhere_is_not_said_to_start(repo):
+    repo.commit(repository(config("one", IMAGE, multinode=True)))
+    assert "The launches of 1 config cannot be worked out" in repo.policy("bump", "sglang", "1.0.1").out
+
+
+def test_a_variable_that_the_bump_would_silence_is_renamed(repo):
+    repo.commit(repository(config("one", IMAGE), before="export SGLANG_ENABLE_THINKING=1"))
+    repo.policy("bump", "sglang", "0.5.21", "--write")
+    assert "export SGLANG_DEFAULT_THINKING=1" in repo.read(SCRIPT)
+
+
 def test_a_script_that_names_its_own_image(repo):
     text = script("sglang v0.5.12", "--cuda-graph-max-bs 8")
     repo.commit({"a.sh": text})

@@ -131,6 +131,12 @@ def test_false_in_a_config_file_depends_on_the_release(tag, expected):
     assert verdicts({"a.sh": script(f"vllm {tag}", "--config e.yaml --max-num-seqs 8"), "e.yaml": options}) == expected
 
 
+def test_false_is_not_reported_for_an_unknown_build_where_the_default_has_changed():
+    arguments = "numa-bind: false, enable-prefix-caching: false"
+    [finding] = judged({"r.yaml": recipe("vllm/vllm-openai:nightly", arguments, engine="vllm")})
+    assert "enable-prefix-caching" in finding["message"]
+
+
 def test_the_options_of_a_config_file_are_judged_there():
     [finding] = judged({"a.sh": script("vllm v0.25.1", "--config e.yaml"), "e.yaml": "port: 1\nswap-spaces: 4\n"})
     assert (finding["rule"], finding["path"], finding["line"]) == ("flag/unknown", "e.yaml", 2)
