@@ -13,7 +13,6 @@ from checker.engines.arguments import match
 from checker.engines.catalog import Edition, catalogs
 from checker.engines.records import Flag, Variable
 from checker.engines.release import release_of, window_of
-from checker.engines.variable_faults import is_engines
 from checker.facts import Launch, Point, Skipped
 from checker.findings import Finding
 from checker.reports.json import reported
@@ -128,7 +127,7 @@ def standing(side: Snapshot, launch: Launch, name: str) -> tuple[bool, str] | No
     else:
         record = edition.variable(name)
         if record is None or not (record.read or record.status):
-            return (False, f"is not read by {edition}") if is_engines(edition.catalog, name) else None
+            return (False, f"is not read by {edition}") if name.startswith(edition.catalog.prefixes) else None
     if record.status:
         return False, f"{_STATES[record.status]} {edition}"
     return True, f"is {'accepted' if name.startswith('-') else 'read'} by {edition}"

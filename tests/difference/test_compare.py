@@ -3,7 +3,17 @@ import pytest
 from checker.difference.compare import differences
 from checker.difference.wording import description, phrases
 from tests.changelog.recipes import (
-    BLOCK, LIBRARY, MASTER, PATCH, RECIPE, RECIPES, ROOT, SCRIPT, SCRIPTS, SETUP, config,
+    BLOCK,
+    LIBRARY,
+    MASTER,
+    PATCH,
+    RECIPE,
+    RECIPES,
+    ROOT,
+    SCRIPT,
+    SCRIPTS,
+    SETUP,
+    config,
 )  # fmt: skip
 from tests.support import change, tidy
 
