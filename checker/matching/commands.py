@@ -152,6 +152,8 @@ class InstallFact(Fact):
         text = self.requirement.text
         if self.source != "index" or self.command.call.has(_UPGRADING):
             return True
+        if any({"uninstall", text} <= {word.text for word in other.words} for other in self.command.file.commands):
+            return True
         pinned = re.search(r"==([\w.]+)$", text)
         tags = [image.tag.text.lstrip("v").partition("-")[0] if image.tag else "" for image in self.command.image]
         return bool(re.search(r"[=>]|<(?!\?)", text)) and not (pinned and set(tags) == {pinned[1]})

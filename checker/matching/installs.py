@@ -32,7 +32,7 @@ def installs(command: Command, call: Invocation, earlier: Sequence[Command]) -> 
     requirements = [one for one in _requirements(command, call) if one.text and not one.text.startswith("<?@")]
     isolated = bool(requirements) and _is_isolated(command, call, earlier)
     for requirement in requirements:
-        yield _install(requirement, command, isolated)
+        yield _install(requirement, command, earlier, isolated)
 
 
 def _requirements(command: Command, call: Invocation) -> list[Value]:
@@ -66,7 +66,7 @@ def _is_isolated(command: Command, call: Invocation, earlier: Sequence[Command])
     return activated or call.program == "uv" or any("/bin/" in python for python in pythons)
 
 
-def _install(requirement: Value, command: Command, isolated: bool) -> Install:
+def _install(requirement: Value, command: Command, earlier: Sequence[Command], isolated: bool) -> Install:
     text = requirement.text
     named = re.match(r"([A-Za-z0-9][\w.-]*)\s*(?:\[[^\]]*\])?\s*(?:$|(?=[=!~>@;]|<(?!\?)|<\?\w*>$))", text)
     if named and not text.endswith(_ARCHIVE) and "@" not in text:
@@ -82,7 +82,7 @@ def _install(requirement: Value, command: Command, isolated: bool) -> Install:
     elif repository := re.search(r"://[^/]+/[^/]+/([\w-]+)", text):
         packages = [_name(repository[1], requirement)]
     else:
-        packages = _suggested(requirement, command)
+        packages = _suggested(requirement, command, earlier)
     return Install(requirement, packages, source, pinned, isolated)
 
 
@@ -90,7 +90,7 @@ def _name(text: str, requirement: Value) -> Value:
     return Value(package_name(text), requirement.span, shown=requirement.shown or requirement.text)
 
 
-def _suggested(requirement: Value, command: Command) -> list[Value]:
+def _suggested(requirement: Value, command: Command, earlier: Sequence[Command]) -> list[Value]:
     """A checkout is usually named after its package, and so is the variable that holds its path."""
     path = re.sub(r"\[.*\]$", "", requirement.text)
     if command.directory and not path.startswith(("/", "<?")):
@@ -100,6 +100,10 @@ def _suggested(requirement: Value, command: Command) -> list[Value]:
         return []
     last = package_name(parts[-1].strip("<?>"))
     shown = f"{requirement.shown or requirement.text}" + (f" in {path}" if len(requirement.text) < len(path) else "")
+    for texts in ([word.text for word in other.words] for other in earlier if other.program == "git"):
+        if "clone" in texts and f"{path}/".startswith(f"{texts[-1]}/") and "://" in texts[-2]:
+            cloned = posixpath.basename(texts[-2]).removesuffix(".git")
+            return [Value(package_name(cloned), requirement.span, shown=shown)]
     names = dict.fromkeys([last, *last.split("-")])
     sure = parts[-1][0] != "<"
     return [Value(name, requirement.span, sure=sure and name == last, shown=shown) for name in names]

@@ -180,6 +180,10 @@ def _located(target: _Target, command: Command, around: Surroundings) -> Write:
         names, sure = mentioned(code or around.text, folders) or [location.beside], target.is_diff
     elif not names and target.code is not None and re.fullmatch(r"<\?(?!PWD>)[^>]*>", path):
         names = mentioned(around.text if target.is_diff else code, folders)
+    if target.is_diff and not any(names) and (location or re.fullmatch(r"\.|<\?(?!PWD>)[^>]*>", path)):
+        # A diff that is not in the repository is usually named after what it patches.
+        written = " ".join(word.text for word in (*command.words[1:], *(one.target for one in command.redirects)))
+        names, sure = re.findall(r"[a-z]+", written.lower()), False
     shown = readable(path)
     place = "unknown" if location is None else "site-packages" if "-packages" in path else "sources"
     if place == "sources" and _is_cloned(path, command, around):

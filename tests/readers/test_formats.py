@@ -256,3 +256,14 @@ def test_python_that_cannot_be_parsed_is_not_checked():
 )
 def test_odd_shapes_give_no_engine_finding(files):
     assert findings(files, rule="flag/") == []
+
+
+def test_a_fix_edits_each_format_in_place(repo):
+    name = "SGL_ENABLE_JIT_DEEPGEMM"
+    files = service(f"environment: [{name}=1]", image=SGLANG) | pod(
+        f"env: [{{name: {name}, value: '1'}}]", image=SGLANG
+    )
+    files |= dockerfile(f"FROM {SGLANG}", f"ENV {name}=1") | python(f'os.environ["{name}"] = "1"')
+    repo.write(files | {"requirements.txt": "sglang==0.5.12\n"})
+    assert repo.policy("check", "--fix").code == 0
+    assert {path: repo.read(path) for path in files} == {p: t.replace("SGL_", "SGLANG_") for p, t in files.items()}

@@ -10,12 +10,12 @@ check:
   text:
     - |-
       (?ix) (?<![`\w]) not\ (intended\ |meant\ |ready\ )?for\ merg(e|ing)
-      (?= \s*($|[^\w\s`]) | \s+(yet|into\ main|to\ main)\b )
+      (?= \s*($|[^\w\s`]) | \s+(yet|as.is|into\ main|to\ main)\b )
     - |-
-      (?ix) (^|[^\w\s`]|please|\bwip) \s* (?P<at> (do\ not|don['’]?t)\ merge (\ this(\ PR|\ change|\ commit)?|\ yet)? )
-      (?= \s*($|[^\w\s`]) | \s+(until|before|into\ main|to\ main)\b )
+      (?ix) (^|[^\w\s`]|please|plz|\bwip) \s* (?P<at> (do\ not|don['’]?t)\ merge (\ this(\ PR|\ change|\ commit)?|\ yet)? )
+      (?= \s*($|[^\w\s`]) | \s+(until|before|without|into\ main|to\ main)\b )
     - |-
-      (?x) (?<![`\w=]) (DO[ _-]NOT[ _-]MERGE | DON'?T\ MERGE | NOT[ _-]FOR[ _-]MERGE | DNM)
+      (?x) (?<![`\w=]) (DO[ _-]?NOT[ _-]?MERGE | DON'?T\ MERGE | NOT[ _-]FOR[ _-]MERGE | DNM)
       (?! [\w`] | \W{0,2}(?i:label|mark|comment|tag|note) )
     - (?i)(?<=[\[(])(do[_-]not[_-]merge|not[_-]for[_-]merge|no[ _-]merge|dnm)(?=[\])])
   labels: ["(?i)(do.?not|don.?t|not.?for|\\bno).?merge|^dnm$"]
