@@ -1,4 +1,4 @@
-"""Runs `policy check --base --head` on each of a range of first-parent commits, and counts what it reports.
+"""Does what `policy check --base --head --merged` does on a range of first-parent commits, and counts the findings.
 
 python benchmarks/replay.py CLONE LAST_COMMIT --count 300 --out findings.jsonl
 """
@@ -6,12 +6,20 @@ python benchmarks/replay.py CLONE LAST_COMMIT --count 300 --out findings.jsonl
 from __future__ import annotations
 
 import argparse
+import gc
 import json
 import subprocess
 import sys
+import traceback
 from collections import Counter
 from pathlib import Path
 from typing import Any
+
+from checker.reports.json import render
+from checker.run import check_change
+from checker.workspace import Workspace
+
+BATCH = 25  # commits that share their parsed files
 
 
 def commits(clone: Path, last: str, count: int) -> list[list[str]]:
@@ -21,13 +29,12 @@ def commits(clone: Path, last: str, count: int) -> list[list[str]]:
     return [line.split()[:2] for line in lines if " " in line]
 
 
-def check(clone: Path, commit: str, parent: str) -> dict[str, Any]:
-    options = ["--base", parent, "--head", commit, "--merged", "--format", "json"]
-    done = subprocess.run(
-        [sys.executable, "-P", "-m", "checker", "-C", str(clone), "check", *options], capture_output=True, text=True
-    )
-    report = json.loads(done.stdout) if done.returncode in (0, 1) else {"findings": [], "fault": done.stderr.strip()}
-    return {"commit": commit, "exit": done.returncode, **report}
+def check(workspace: Workspace, commit: str, parent: str) -> dict[str, Any]:
+    try:
+        report = check_change(workspace.change(parent, commit, merged=True))
+    except Exception:
+        return {"commit": commit, "exit": 3, "findings": [], "fault": traceback.format_exc()}
+    return {"commit": commit, "exit": int(report.fails()), **json.loads(render(report))}
 
 
 def main() -> int:
@@ -41,8 +48,14 @@ def main() -> int:
     findings: Counter[tuple[str, str]] = Counter()
     reached: Counter[tuple[str, str]] = Counter()
     with arguments.out.open("w") as out:
-        for commit, parent in commits(arguments.clone, arguments.last, arguments.count):
-            result = check(arguments.clone, commit, parent)
+        gc.disable()
+        workspace = Workspace(arguments.clone)
+        for number, (commit, parent) in enumerate(commits(arguments.clone, arguments.last, arguments.count), 1):
+            result = check(workspace, commit, parent)
+            if number % BATCH == 0:
+                workspace.close()
+                workspace = Workspace(arguments.clone)
+                gc.collect()
             print(json.dumps(result), file=out, flush=True)
             kinds = [(one["severity"], one["rule"]) for one in result["findings"]]
             exits[result["exit"]] += 1

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import posixpath
+import re
 from collections.abc import Iterable
 
 from checker.policy import FOLDER
@@ -55,7 +56,14 @@ def _with_users(side: Snapshot, touched: Iterable[str]) -> set[str]:
     while fresh:
         names = {posixpath.basename(path) for path in fresh}
         users = (path for path in side.whole.paths if is_readable(path) and path not in paths and not side.role(path))
-        fresh = {p for p in users if (source := side.tree.find(p)) and any(name in source.text for name in names)}
-        paths |= fresh
-        fresh = {path for path in fresh if not path.endswith(".py")}  # no reader follows a name through Python
+        named = {path: _named(source.text, names) for path in users if (source := side.tree.find(path))}
+        paths.update(path for path, found in named.items() if found)
+        # No reader follows a name through Python, or into it.
+        fresh = {p for p, found in named.items() if not p.endswith(".py") and any(not n.endswith(".py") for n in found)}
     return paths
+
+
+def _named(text: str, names: set[str]) -> list[str]:
+    """Outside comment lines, and not as the end of a longer name."""
+    held = (name for name in names if name in text)
+    return [name for name in held if re.search(rf"(?m)^(?![ \t]*#).*(?<![\w.-]){re.escape(name)}", text)]
