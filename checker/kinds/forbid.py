@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from checker.facts import Skipped
 from checker.findings import Hit
-from checker.matching.params import Patterns
+from checker.matching.params import Patterns, is_built_in
 
 if TYPE_CHECKING:
     from checker.rules import Rule
@@ -29,7 +29,7 @@ class Params(Patterns):
 
 
 def check(rule: Rule, params: Params, side: Snapshot) -> Iterator[Hit | Skipped]:
-    if is_idle(rule, params, side):
+    if is_built_in(rule, side) and _is_idle(params, side):
         return
     from checker.matching.search import search
 
@@ -41,9 +41,9 @@ def check(rule: Rule, params: Params, side: Snapshot) -> Iterator[Hit | Skipped]
         yield result
 
 
-def is_idle(rule: Rule, params: Patterns, side: Snapshot) -> bool:
-    """A repository's own patterns are compiled even so, because a fault in one must not wait for a file to show it."""
-    if side.keys or side.policy.config_source or rule.id in side.policy.own_rules:
+def _is_idle(params: Params, side: Snapshot) -> bool:
+    """Most commits touch nothing that a rule is about, and need not import the matching."""
+    if side.scope is None or side.keys:
         return False
-    sources = filter(None, map(side.tree.find, side.paths)) if side.scope else None
-    return sources is not None and not any(word in one.text for one in sources for word in params.mentions or [""])
+    sources = filter(None, map(side.tree.find, side.paths))
+    return not any(word in source.text for source in sources for word in params.mentions or [""])

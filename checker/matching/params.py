@@ -3,9 +3,13 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, fields
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from checker.model import Model
+
+if TYPE_CHECKING:
+    from checker.rules import Rule
+    from checker.snapshot import Snapshot
 
 
 @dataclass(frozen=True)
@@ -41,3 +45,8 @@ class Patterns(Model):
     def __post_init__(self) -> None:
         if not self.given:
             raise ValueError("give a pattern for a kind of fact, such as `command`, `setting`, `launch` or `image`")
+
+
+def is_built_in(rule: Rule, side: Snapshot) -> bool:
+    """A repository's own patterns are always compiled, because a fault in one must not wait for a file to show it."""
+    return rule.id not in side.policy.own_rules and not side.policy.config_node("rules", rule.id, "with")

@@ -11,7 +11,7 @@ from checker.facts import Job, Launch, Skipped
 from checker.findings import Hit
 from checker.matching.commands import CommandFact, InstallFact, WriteFact
 from checker.matching.facts import FACTS, TYPES, SettingFact
-from checker.matching.params import Patterns
+from checker.matching.params import Patterns, is_built_in
 from checker.matching.patterns import Compiler, Match, Matcher
 from checker.matching.values import HIDDEN, MAYBE, NO, UNSEEN, YES, Fact, OpenMapping, Value
 from checker.matching.vocabulary import load_vocabulary
@@ -37,10 +37,13 @@ def search(rule: Rule, side: Snapshot, params: Patterns, required: bool = False)
     """The facts that fit the patterns or, if those are `required`, that fit `where` and not the patterns."""
     tree, reported = side.policy.tree, set[Span]()
     for name in params.given:
+        facts = list(FACTS[name][1](side, params.mentions))
+        if not facts and is_built_in(rule, side):
+            continue
         matcher = rule.memo(compiled, tree, name, name)
         where = rule.memo(compiled, tree, "where", name) if getattr(params, "where", None) else None
         spans, ruled_out = set(), cache(partial(_is_ruled_out, matcher, FACTS[name][0].KEY))
-        for fact in FACTS[name][1](side, params.mentions):
+        for fact in facts:
             if fact.KEY and not required and ruled_out(fact[fact.KEY]):
                 continue
             match = matcher(fact)

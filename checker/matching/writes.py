@@ -128,7 +128,8 @@ def _of_python(command: Command, call: Invocation, around: Surroundings) -> Iter
         from checker.matching.python_writes import python_writes
 
         found = python_writes(code, arguments, env)
-        for path in dict.fromkeys(path for write in found for path in write.paths):
+        # A program may look for one file under several roots.
+        for path in {path.rpartition("-packages/")[2]: path for write in found for path in write.paths}.values():
             yield _Target(path, command.words[0].span, code)
 
 
@@ -179,7 +180,7 @@ def _located(target: _Target, command: Command, around: Surroundings) -> Write:
     elif location and not names:
         names, sure = mentioned(code or around.text, folders) or [location.beside], target.is_diff
     elif not names and target.code is not None and re.fullmatch(r"<\?(?!PWD>)[^>]*>", path):
-        names = mentioned(around.text if target.is_diff else code, folders)
+        names = mentioned(around.text, folders) if target.is_diff else mentioned(code, {})
     if target.is_diff and not any(names) and (location or re.fullmatch(r"\.|<\?(?!PWD>)[^>]*>", path)):
         # A diff that is not in the repository is usually named after what it patches.
         written = " ".join(word.text for word in (*command.words[1:], *(one.target for one in command.redirects)))

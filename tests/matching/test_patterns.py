@@ -92,6 +92,12 @@ def test_when_reads_the_block_of_a_launchs_role():
     assert severities("kind: forbid, launch: {flags: --a}", files, "when: {point: {ep: 4}}") == ["error"]
 
 
+def test_a_bad_pattern_in_the_config_is_refused_there():
+    config = {".policy/config.yaml": "rules:\n  risk/pipe-to-shell:\n    with: {command: {programme: sh}}"}
+    with pytest.raises(UsageError, match=r"^\.policy/config\.yaml:3:12: "):
+        judged("risk/pipe-to-shell", config)
+
+
 def test_a_repository_can_redefine_a_named_pattern():
     vocabulary = {".policy/vocabulary.yaml": "version: 1\npatterns: {official-image: {publisher: rocm}}"}
     assert verdicts("risk/image-source", bench("vllm serve m", image="rocm/vllm:1") | vocabulary) == []

@@ -70,6 +70,8 @@ def test_calling_a_library_does_not_bring_its_old_fault():
         (f"find {SITE}/vllm -name '*.py' -exec sed -i s/a/b/ {{}} +", ERROR),
         ("python3 - <<E\nimport vllm.envs as e\ndef fix(m): open(m.__file__, 'w').write('')\nfix(e)\nE", ERROR),
         (f"patch -p1 -d {SITE} < /mnt/vllm_fix.diff", WARNING),
+        (f'python3 -c \'for r in ("{SITE}", "/x/dist-packages"): open(r + "/vllm/a.py", "w").write(1)\'', ERROR),
+        ('python3 -c \'print("/vllm-workspace/vllm"); open(out, "w").write(1)\'', []),
         (f"sed s/a/b/ {SITE}/vllm/envs.py", []),
         (f"cp {SITE}/vllm/envs.py /tmp/", []),
         (f"patch --dry-run -d {SITE}/vllm < fix.diff", []),

@@ -75,6 +75,7 @@ def python(*lines):
         ),
         (dockerfile("FROM python:3.12", "RUN pip install vllm==0.19.0", "CMD vllm serve m"), [("vllm==0.19.0", "m")]),
         (dockerfile(f"FROM {VLLM}", "RUN pip install vllm==0.20.0", 'CMD ["a/b"]'), [("vllm==0.20.0", "a/b")]),
+        (dockerfile(f"FROM {VLLM}\r", "CMD vllm serve m \\\r", "  --seed 1\r"), [(VLLM, "m --seed 1")]),
         (dockerfile(f"FROM {VLLM}", "ENTRYPOINT []", 'CMD ["--x"]'), []),
         (python('subprocess.run([sys.executable, "-m", "sglang.launch_server", "--tp", str(2)])'), [(None, "--tp 2")]),
         (python('os.system(f"vllm serve {model} " "--seed 1")'), [(None, "<?model> --seed 1")]),
