@@ -34,7 +34,9 @@ def changed_links(change: Change, log: Log) -> Iterator[Hit]:
         yield from _malformed(entry, prefix, change.merged)
         yield from _misdirected(change, entry, prefix)
     for old, entry in revised.relinked:
-        yield from _malformed(entry, prefix, change.merged)
+        # A revert also takes back the corrections that came with its change.
+        faults = _malformed(entry, prefix, change.merged)
+        yield from (hit._replace(cap="warning") if revised.removed else hit for hit in faults)
         if log.is_link(old.link) and not entry.link:
             yield Hit(entry.span, old.link, {"message": f"this entry has lost its link, {old.link}"})
         elif log.is_link(old.link) and log.is_placeholder(entry.link) and not change.merged:

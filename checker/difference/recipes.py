@@ -4,13 +4,15 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection, Iterator
+from itertools import groupby
 
 from checker.difference.facts import Delta
-from checker.difference.launches import image_meaning
+from checker.difference.launches import flags, image_meaning
 from checker.difference.scripts import Run
 from checker.difference.texts import written_form
 from checker.difference.values import Value, deltas, leaves, of_node
 from checker.difference.weights import among
+from checker.readers.yaml import Node
 from checker.source import Span
 
 
@@ -23,11 +25,26 @@ def _values(run: Run, launched: bool) -> dict[str, Value]:
         if launched and among(name, table.launched) and not among(name, table.not_launched):
             continue
         value = of_node(node, not among(name, table.incidental) and not among(variable, variables.incidental))
+        if any((item.text or "").startswith("--") for item in node.items):  # a command line
+            found |= _of_flags(name, node, run, value.sure)
+            continue
         if among(name, table.shell):
             value = value._replace(meaning=repr(written_form("command.sh", value.text)))
         elif among(name, table.images):
             value = value._replace(meaning=image_meaning(value.text))
         found[name] = value
+    return found
+
+
+def _of_flags(name: str, node: Node, run: Run, sure: bool) -> dict[str, Value]:
+    """A `--` parts a wrapper's words from those of the program that it starts."""
+    found = {}
+    for _, words in groupby((item.word for item in node.items), lambda word: word.text == "--"):
+        for flag, value in flags(list(words), run.reading).items():
+            key = f"{name} {flag}" if flag[0] == "-" else name
+            while key in found:
+                key += " again"
+            found[key] = value._replace(sure=sure and value.sure)
     return found
 
 

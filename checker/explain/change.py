@@ -94,10 +94,9 @@ def _verdict(report: Report, accounts: Mapping[str, Account], strict: bool) -> I
 
 def _findings(change: Change, findings: Sequence[Finding], room: Room) -> Iterator[Block]:
     yield from section("Findings", finding_lines(change.head, findings), room.items)
-    for detail in list(dict.fromkeys(one.detail for one in findings if one.detail and one.severity == "error"))[:1]:
-        lines = detail.splitlines()
-        if len(lines) <= room.lines:
-            yield Code([cut(line) for line in lines])
+    details = [one.detail.splitlines() for one in findings if one.detail and one.severity == "error"]
+    if len(details) == 1 and len(details[0]) <= room.lines:
+        yield Code([cut(line) for line in details[0]])
 
 
 def _configs(accounts: Mapping[str, Account], room: Room) -> Iterator[Block]:

@@ -7,7 +7,7 @@ files:
   runners: [.github/configs/runners.yaml]
   changelog: [perf-changelog.yaml]
   retired: [deprecated/]
-  shared: [/benchmarks/benchmark_lib.sh, /benchmarks/check_env.sh, /runners/]
+  shared: [/benchmarks/benchmark_lib.sh, /benchmarks/check_env.sh, /benchmarks/multi_node/agentic_srt.sh, /runners/]
 
 schemas:
   master: [inferencex/master]

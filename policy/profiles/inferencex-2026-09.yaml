@@ -6,7 +6,7 @@ detect: [benchmarks/single_node/srt-slurm-recipes/]
 
 files:
   masters: [/configs/*-master.yaml]
-  shared: [/benchmarks/*.sh, /runners/, /configs/srt-recipes/, /infx/]
+  shared: [/benchmarks/*.sh, /benchmarks/*/srt_*.sh, /runners/, /configs/srt-recipes/, /infx/]
 
 schemas:
   master: [inferencex/master-e2e]

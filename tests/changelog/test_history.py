@@ -71,3 +71,11 @@ def test_a_revert_may_go_back_past_a_change_that_had_no_entry(repo):
     repo.commit(TUNED | {LOG: log(FIRST, SECOND, entry("lark", "lark-wide", link=f"{PULL}3"))})
     repo.write(SCRIPTS)
     assert outcome(repo) == [("revert", "notice")]
+
+
+def test_a_revert_may_bring_back_a_bad_link_that_its_change_corrected(repo):
+    before = SCRIPTS | {LOG: SCRIPTS[LOG].replace(f"{PULL}2", "TBD")}
+    repo.commit(before)
+    repo.commit(TUNED | RECORDED)
+    repo.write(before)
+    assert outcome(repo) == [("bad-link", "warning"), ("revert", "notice")]

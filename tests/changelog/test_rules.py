@@ -2,7 +2,21 @@ import pytest
 import yaml
 
 from checker.run import check_change
-from tests.changelog.recipes import FIRST, LIBRARY, LOG, MASTER, PULL, SCRIPT, SCRIPTS, SECOND, config, entry, log
+from tests.changelog.recipes import (
+    FIRST,
+    LIBRARY,
+    LOG,
+    MASTER,
+    PULL,
+    RECIPES,
+    ROOT,
+    SCRIPT,
+    SCRIPTS,
+    SECOND,
+    config,
+    entry,
+    log,
+)
 from tests.support import as_json, change
 
 TUNED = {SCRIPT: ("MEMORY=0.8", "MEMORY=0.9")}
@@ -179,3 +193,8 @@ def test_watching_without_a_file_is_a_usage_error(repo):
     assert result.code == 2
     assert "config.yaml:3" in result.err
     assert "`watch` needs `file`" in result.err
+
+
+def test_a_client_that_all_recipes_share_is_a_notice():
+    client = f"{ROOT}benchmarks/single_node/srt_fixed_sequence.sh"
+    assert outcome({client: "bench --n 2\n"}, RECIPES | {client: "bench --n 1\n"}) == [("shared-change", "notice")]

@@ -251,3 +251,10 @@ def test_a_description_folds_points_and_names_the_configs_that_differ():
 
 def test_a_description_hides_credentials():
     assert "s3cr3tvalue" not in said(SCRIPTS, {SCRIPT: ("--port 8000", "--port 8000 --api-key s3cr3tvalue99")})[0]
+
+
+def test_a_command_line_in_a_recipe_is_compared_flag_by_flag():
+    service = "  services: [{args: [--view, a, --, serve, --steps, 20, --fast]}]\n  roles:\n"
+    files = RECIPES | {RECIPE: RECIPES[RECIPE].replace("  roles:\n", service, 1)}
+    assert verdicts(files, {RECIPE: ("--steps, 20, --fast", "--fast, --steps, '20'")}) == {}
+    assert said(files, {RECIPE: ("20, --fast", "30, --fast")}) == ["change `services.0.args --steps` from `20` to `30`"]

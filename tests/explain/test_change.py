@@ -91,8 +91,8 @@ def test_a_hundred_configs_fit_in_a_comment():
             config(f"lark-{n}", f"{{tp: 8, conc-list: [{n}]}}", image=f"e/s:{mark}{n}") for n in range(1, 101)
         )
 
-    flags = " ".join(f"--option-number-{n} {'x' * 60}$CONC" for n in range(30))
-    text = page({MASTER: master("b"), SCRIPT: ("--port 8000", flags)}, "markdown", SCRIPTS | {MASTER: master("a")})
+    exports = "\n".join(f"export OPTION_{n}={'x' * 60}$CONC" for n in range(15))
+    text = page({MASTER: master("b"), SCRIPT: ("EXTRA=()", exports)}, "markdown", SCRIPTS | {MASTER: master("a")})
     assert len(text.encode()) < 65_536
     assert all(f"`lark-{n}`" in text for n in range(1, 101))
 
