@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from checker.change import Change
@@ -42,8 +43,9 @@ def bump(side: Snapshot, goal: Goal, moves: Sequence[Move], link: str | None) ->
     movable = [move for move in moves if not move.obstacle]
     files = edited(side.tree, (edit for move in movable for edit in move.edits))
     if movable:
-        before = _judged(side, files)
-        fixes = safe_fixes(before, rules=_rules(side))
+        own = partial(_reaching, {move.name for move in movable})
+        before = own(_judged(side, files))
+        fixes = safe_fixes(before, own, _rules(side))
         files |= fixes.files
         left = {_identity(finding) for finding in fixes.report.findings}
         fixed = [finding for finding in before.findings if finding.fix and _identity(finding) not in left]
@@ -75,6 +77,12 @@ def _judged(side: Snapshot, files: Mapping[str, bytes]) -> Report:
     head = side.over(files)
     change = Change(side, head, compare(side.tree, head.tree, set(files), {}), narrow=bool(side.configs))
     return check_tree(change.head, _rules(side))
+
+
+def _reaching(names: set[str], report: Report) -> Report:
+    return report._replace(
+        findings=tuple(one for one in report.findings if any(_owner(hit) in names for hit in one.hits))
+    )
 
 
 def _identity(finding: Finding) -> tuple[str, str, str]:

@@ -56,7 +56,7 @@ def judge_arguments(catalog: Catalog, launch: Launch, image: str | None) -> Verd
         filed = [item for argument in launch.arguments for item in split(words_of(argument, as_json=True))[1]]
     else:
         filed = []
-        if configured:
+        if configured and launch.point:  # a file that stands alone has this from its reader
             verdict.unchecked.append(f"the file given to `{_CONFIG}` was not found, so its options were not checked")
     spare = int(entry.positional and not leading)
     known = catalog.memo(_readings, window.editions[0] if window.exact else image, launch.entry)

@@ -11,6 +11,7 @@ from checker.engines.records import version_key
 from checker.engines.release import Image, Release, release_of
 from checker.errors import UsageError
 from checker.facts import Launch, Word
+from checker.readers.files import is_readable
 from checker.source import Edit, Span
 from checker.wording import did_you_mean, listing
 
@@ -54,7 +55,7 @@ def plan(side: Snapshot, goal: Goal, names: Sequence[str]) -> list[Move]:
 def _everything(side: Snapshot, goal: Goal) -> list[str]:
     if side.configs:
         return [key for key, config in side.configs.items() if config.image and _runs(side, goal, key, config.image)]
-    return list(dict.fromkeys(one.path for one in side.launches if one.engine == goal.catalog.name and one.image))
+    return [facts.path for facts in side.files() if _named_in(side, goal, facts.path)]
 
 
 def _runs(side: Snapshot, goal: Goal, key: str, image: Word) -> bool:
@@ -76,6 +77,13 @@ def launches_of(side: Snapshot, name: str) -> list[Launch]:
     return [launch for launch in side.facts(name).launches if launch.path == name]
 
 
+def _named_in(side: Snapshot, goal: Goal, path: str) -> list[Word]:
+    """The engine's images that a file which no config runs starts or builds on."""
+    facts = side.facts(path)
+    started = [one.image for one in facts.launches if one.image and one.engine == goal.catalog.name]
+    return started + [word for word in facts.images if goal.release(word.text).engine]
+
+
 def _places(side: Snapshot, goal: Goal, name: str) -> tuple[Word, ...]:
     config = side.configs.get(name)
     if config is None and name not in side.tree.kinds:
@@ -83,11 +91,10 @@ def _places(side: Snapshot, goal: Goal, name: str) -> tuple[Word, ...]:
     title, image = goal.catalog.title, config.image if config else None
     if image and not _runs(side, goal, name, image):
         raise UsageError(f"`{name}` does not run {title}; its image is `{image.text}`")
-    found = [image, *(one.image for one in launches_of(side, name) if one.engine == goal.catalog.name)]
-    found += _copies(side, goal, name, image) if image else ()
-    if not any(found):
+    found = _images_of(side, goal, name)
+    if not found:
         raise UsageError(f"`{name}` names no image that starts {title}")
-    return tuple({word.span: word for word in found if word}.values())
+    return tuple({word.span: word for word in found}.values())
 
 
 def _copies(side: Snapshot, goal: Goal, key: str, image: Word) -> Iterator[Word]:
@@ -143,6 +150,7 @@ def _shared(side: Snapshot, goal: Goal, move: Move, moves: Sequence[Move]) -> st
     edited = [word.span for word in move.places if any(_within(edit.span, word.span) for edit in move.edits)]
     near = side.layout.keys_using({span.path for span in edited}) if side.layout else set()
     near |= {key for key, config in side.configs.items() if config.image and config.image.span in edited}
+    near |= set() if side.configs else {facts.path for facts in side.files()}
     staying = sorted(key for key in near - moving if any(word.span in edited for word in _images_of(side, goal, key)))
     if not staying:
         return None
@@ -155,11 +163,9 @@ def _within(inner: Span, outer: Span) -> bool:
     return inner.path == outer.path and outer.start <= inner.start < outer.end
 
 
-def _images_of(side: Snapshot, goal: Goal, key: str) -> list[Word]:
-    image = side.configs[key].image
-    named = [
-        image,
-        *(launch.image for launch in launches_of(side, key)),
-        *(_copies(side, goal, key, image) if image else ()),
-    ]
-    return [word for word in named if word]
+def _images_of(side: Snapshot, goal: Goal, name: str) -> list[Word]:
+    if name not in side.configs:
+        return _named_in(side, goal, name) if is_readable(name) else []
+    image = side.configs[name].image
+    started = (one.image for one in launches_of(side, name) if one.engine == goal.catalog.name)
+    return [word for word in (image, *started, *(_copies(side, goal, name, image) if image else ())) if word]

@@ -122,6 +122,23 @@ def test_a_script_that_names_its_own_image(repo):
     assert repo.read("a.sh") == text.replace("0.5.12", "0.5.21").replace("max-bs", "max-bs-decode")
 
 
+def test_only_what_is_moved_is_fixed(repo):
+    dockerfile = f"FROM {IMAGE}\nENV SGL_ENABLE_JIT_DEEPGEMM=0\n"
+    other = script("sglang v0.5.12", before=SETTINGS)
+    repo.commit({"Dockerfile": dockerfile, "other.sh": other})
+    repo.policy("bump", "sglang", "0.5.21", "Dockerfile", "--write")
+    assert repo.read("Dockerfile") == dockerfile.replace("0.5.12", "0.5.21").replace("SGL_", "SGLANG_")
+    assert repo.read("other.sh") == other
+
+
+def test_files_that_share_a_requirement_move_together(repo):
+    launcher = 'import subprocess\nsubprocess.run(["python3", "-m", "sglang.launch_server", "--model-path", "m"])\n'
+    repo.commit({"requirements.txt": "sglang==0.5.12\n", "a.py": launcher, "b.py": launcher})
+    assert "`b.py` would keep" in repo.policy("bump", "sglang", "0.5.21", "a.py", "--write").err
+    repo.policy("bump", "sglang", "0.5.21", "--write")
+    assert repo.read("requirements.txt") == "sglang==0.5.21\n"
+
+
 def test_a_failed_write_changes_nothing(repo, monkeypatch):
     repo.commit(repository(config("one", IMAGE), before=SETTINGS))
     replace = Path.replace

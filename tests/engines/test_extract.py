@@ -30,12 +30,25 @@ def test_literal_calls(read):
     }
 
 
+LATE_REGISTRY = """
+TABLE = {"a": A, "b": B}
+
+def _kind_choices():
+    module = sys.modules.get("sglang.srt.server_args")
+    if module is not None:
+        return list(module.TABLE)
+    return ["a"]
+"""
+
+
 @pytest.mark.parametrize(
     ("before", "choices", "expected"),
     [
         ('KINDS = ["b"]\nKINDS += ["c"]', '["a", *KINDS]', ["a", "b", "c"]),
         ('KINDS = ["a"]\nif has_gpu():\n    KINDS.append("b")', "KINDS", ["a", "b"]),
         ('class Registry:\n    table = {"x": X, "y": Y}', "list(Registry.table.keys())", ["x", "y"]),
+        ('class Kind:\n    A = "a"\n    ALL = (A, "b")', "Kind.ALL", ["a", "b"]),
+        (LATE_REGISTRY, "_kind_choices()", ["a", "b"]),
         ("REGISTRY = {}", '["auto"] + list(REGISTRY)', None),
         ("", '["auto"] + discovered()', None),
         ('KINDS = ["a"]\nfor one in plugins():\n    KINDS.append(one)', "KINDS", None),

@@ -16,6 +16,8 @@ from tests.support import report
         ("vllm v0.25.1", "--middleware a --middleware b --moe-backend FlashInfer-TRTLLM"),
         ("vllm v0.35.0", "--disable-prefix-caching"),
         ("vllm v0.11.0", """-O '{"level": 3}'"""),
+        ("vllm v0.11.0", "-O3 -O.use_inductor=false --limit-mm-per-prompt.image 2"),
+        ("vllm v0.25.1", "-O 3 -q fp8 -tp=2 --api-key a b --hf-token --chat-template '- x'"),
     ],
 )
 def test_what_the_parser_accepts_passes(release, arguments):

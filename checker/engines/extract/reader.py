@@ -94,6 +94,8 @@ class Reader(Expressions):
         if name in frame.names:
             local = frame.names[name]
             return self._imported(local) if isinstance(local, Imported) else local
+        if frame.body_of and isinstance(step := frame.body_of.bindings.get(name, [None])[0], cst.Assign):
+            return self.value(step.value, Frame(frame.module))
         found = self.member(frame.module, name)
         return Foreign(name) if found is UNKNOWN and name not in frame.module.bindings else found
 
@@ -141,11 +143,11 @@ class Reader(Expressions):
     def _inherited(self, lineage: Sequence[Class], name: str, receiver: Class | None) -> Any:
         for one in lineage:
             if name in one.bindings:
-                found = self._bound(one.module, name, one.bindings[name])
+                found = self._bound(one.module, name, one.bindings[name], one)
                 return replace(found, owner=one, receiver=receiver) if isinstance(found, Function) else found
         return UNKNOWN
 
-    def _bound(self, module: Module, name: str, steps: Sequence[Any]) -> Any:
+    def _bound(self, module: Module, name: str, steps: Sequence[Any], body_of: Class | None = None) -> Any:
         first = steps[0]
         if isinstance(first, Imported):
             return self._imported(first)
@@ -153,7 +155,7 @@ class Reader(Expressions):
             return Class(module, first)
         if isinstance(first, cst.FunctionDef):
             return Function(module, first)
-        frame = Frame(module)
+        frame = Frame(module, body_of=body_of)
         for step in steps:
             self._statement(step, frame, [])
             frame.doubtful = True
@@ -171,7 +173,8 @@ class Reader(Expressions):
         return below if found is UNKNOWN and below else found
 
     def called(self, node: cst.Call, frame: Frame) -> Any:
-        owner, name = UNKNOWN, ""
+        owner: Any = UNKNOWN
+        name = ""
         if isinstance(node.func, cst.Attribute):
             name = node.func.attr.value
             if name in self._hooks:
@@ -183,6 +186,8 @@ class Reader(Expressions):
             return owner if name in _GROUPS else UNKNOWN
         if name == "add_argument":
             frame.module.refuse(node, "`add_argument` is called on something that is not known to be the parser")
+        if owner == Foreign("modules") and name == "get" and node.args:
+            return self.module(str(self.value(node.args[0].value, frame))) or UNKNOWN
         if isinstance(owner, (str, list, dict)):
             return method_result(owner, name, self._call(UNKNOWN, node, frame).arguments)
         if isinstance(owner, Call) and owner.name == "super" and frame.function and frame.function.owner:

@@ -168,6 +168,7 @@ class Frame:
     module: Module
     names: dict[str, Any] = field(default_factory=dict)
     function: Function | None = None
+    body_of: Class | None = None
     doubtful: bool = False  # under a condition that cannot be decided
 
 
