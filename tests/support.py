@@ -2,6 +2,7 @@
 
 import json
 import subprocess
+from pathlib import Path
 from textwrap import dedent
 from typing import NamedTuple
 
@@ -12,6 +13,8 @@ from checker.repo.tree import MemoryTree
 from checker.reports import json as json_report
 from checker.run import check_change, check_tree
 from checker.snapshot import Snapshot
+
+ROOT = Path(__file__).parent.parent
 
 
 def tidy(files):

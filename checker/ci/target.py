@@ -87,7 +87,9 @@ def _pull_request(checkout: _Checkout, event: Event) -> Target:
     if merged[1:] == [tip]:
         return checkout.since("pull request", checked_out, merged[0])
     bases = _remote(event.text("pull_request", "base", "ref")), event.text("pull_request", "base", "sha")
-    return checkout.since("pull request", checkout.head(tip), *bases)
+    head = checkout.head(tip)
+    # Once the pull request is merged, its base branch holds it and would show no change.
+    return checkout.since("pull request", head, *bases[fork_point(checkout.git, head, bases[:1]) == head :])
 
 
 def _variables(*names: str) -> list[str]:
