@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(abspath $(VENV))/bin
 
-.PHONY: test lint demo
+.PHONY: test lint demo generated
 
 test: $(VENV)/.installed
 	PATH="$(BIN):$$PATH" pytest --numprocesses=auto
@@ -14,6 +14,10 @@ lint: $(VENV)/.installed
 
 demo: $(VENV)/.installed
 	PATH="$(BIN):$$PATH" examples/demo/run.sh
+
+generated: $(VENV)/.installed
+	$(BIN)/policy rules --format markdown > docs/rules.md
+	for file in schemas/policy/*.json; do $(BIN)/policy schema "$$(basename $$file .json)" > $$file; done
 
 $(VENV)/.installed: pyproject.toml
 	$(PYTHON) -m venv $(VENV)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
+from sys import intern
 from typing import Any, NamedTuple
 
 import yaml
@@ -15,6 +16,7 @@ from checker.facts import EMPTY, Problem, Related, Word
 from checker.source import Embedded, Source, Span
 
 _Loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+_new = tuple.__new__  # a NamedTuple's own constructor takes twice as long
 _TYPER = yaml.SafeLoader("")
 _TYPED_TAGS = {f"tag:yaml.org,2002:{name}" for name in ("null", "bool", "int", "float")}
 
@@ -35,7 +37,7 @@ class Node:
 
     @property
     def span(self) -> Span:
-        return Span(self.path, self.start, self.end)
+        return _new(Span, (self.path, self.start, self.end))
 
     @property
     def data(self) -> Any:
@@ -57,8 +59,9 @@ class Node:
     @property
     def word(self) -> Word:
         """A scalar's text, placed inside its quotes."""
-        quote = int(self.style in ("'", '"'))
-        return Word(self.text or "", Span(self.path, self.start + quote, self.end - quote))
+        quote = 1 if self.style in ("'", '"') else 0
+        span = _new(Span, (self.path, self.start + quote, self.end - quote))
+        return _new(Word, (self.text or "", span, True, False, False, (), True))
 
     def embedded(self, source: Source) -> Embedded:
         """A scalar's text, for a reader of what it holds."""
@@ -75,7 +78,8 @@ class Node:
             if id(node) not in seen:
                 seen.add(id(node))
                 yield node
-                pending += reversed(node.items or list(node.entries.values()))
+                if node.text is None:
+                    pending += reversed(node.items or list(node.entries.values()))
 
 
 class Scalar(Node):
@@ -163,10 +167,11 @@ def _invalid(source: Source, error: Exception) -> Problem:
             begun = min(error.context_mark.index, len(source.text))
             related.append(Related(source.span(begun, begun + 1), error.context))
         message = " ".join(filter(None, (error.problem, error.context)))
-        return Problem("yaml-invalid", source.span(at, at + 1), "syntax", message, tuple(related))
+        code = "limit" if "nesting depth" in message else "yaml-invalid"
+        return Problem(code, source.span(at, at + 1), "syntax", message, tuple(related))
     found = re.search("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\ud800-\udfff\ufffe\uffff]", source.text)
-    at, code = (found.start(), ord(found[0])) if found else (0, 0)
-    message = f"byte 0x{code & 0xFF:02X} is not UTF-8" if 0xDC80 <= code <= 0xDCFF else f"U+{code:04X} is not allowed"
+    at, char = (found.start(), ord(found[0])) if found else (0, 0)
+    message = f"byte 0x{char & 0xFF:02X} is not UTF-8" if 0xDC80 <= char <= 0xDCFF else f"U+{char:04X} is not allowed"
     return Problem("yaml-invalid", source.span(at, at + 1), "encoding", message)
 
 
@@ -182,7 +187,7 @@ def _compose(source: Source, problems: list[Problem]) -> Iterator[Node]:
         kind = type(event)
         if kind is scalar_event:
             style = event.style or ("!" if event.tag and event.tag not in _TYPED_TAGS else "")
-            node: Node = Scalar(path, event.start_mark.index, event.end_mark.index, event.value, style)
+            node: Node = Scalar(path, event.start_mark.index, event.end_mark.index, intern(event.value), style)
             if event.anchor or event.tag:
                 _skip_properties(node, source.text)
                 if event.anchor:

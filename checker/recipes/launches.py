@@ -13,19 +13,24 @@ from checker.recipes.variants import Variant
 _OWN_SERVERS = {"sglang": "sglang.launch_server", "vllm": "vllm serve", "trtllm": "trtllm-serve"}
 _KEEP_SPELLING = frozenset({"atom"})
 _TAKEN_BY_SRTCTL = {"vllm": {"connector"}}
+_PLACEHOLDER = re.compile(r"@.+|\{\w+\}").fullmatch  # for the cluster or a sweep to fill in
+_is_filled_at_run_time = re.compile(r"\{[a-z_]+\}|^@|\$[{\w]").search
 _IMAGE = re.compile(r"[\w.:-]+[/#][\w./#-]+[:@][\w.:@-]+").fullmatch
 
 
 def settings_of(mapping: Node | None) -> dict[str, Setting]:
     """A plain scalar reaches the process as Python prints it, so `true` becomes `True`."""
+    if mapping is None:
+        return {}
     found = {}
-    for name, node in mapping.entries.items() if mapping else ():
-        if mapping and node.text is not None and node.data is not None:
-            text = str(node.data)
-            word = node.word._replace(text=text, literal=text == node.text)
-            if re.search(r"\{[a-z_]+\}|^@|\$[{\w]", text):  # filled in at run time
-                word = word._replace(known=False, literal=False)
-            found[name] = Setting(name, word, mapping.keys[name].word.span)
+    for name, node in mapping.entries.items():
+        if node.text is not None and (value := node.data) is not None:
+            text, word = str(value), node.word
+            known = not _is_filled_at_run_time(text)
+            if text != node.text or not known:
+                word = Word(text, word.span, known, literal=False)
+            key = mapping.keys[name]
+            found[name] = Setting(name, word, key.word.span if key.style else key.span)
     return found
 
 
@@ -50,7 +55,8 @@ def _launch(recipe: Node, role: Role, path: str) -> Launch:
         if section and name not in _TAKEN_BY_SRTCTL.get(role.engine, ()):
             flag = name if role.engine in _KEEP_SPELLING else name.replace("_", "-")
             arguments.append(Argument(f"--{flag}", section.keys[name], node))
-            argv += (_filled_later(word) for word in words_of(arguments[-1]))
+            argv += words_of(arguments[-1])
+    argv = [word._replace(known=False) if word.text[:1] == "@" else word for word in argv]  # filled in later
     model = recipe.value("identity", "model", "repo") or recipe.value("model", "path")
     nodes = [recipe.value("resources", "agg_nodes"), recipe.value("roles", "agg", "nodes")]
     return Launch(
@@ -69,7 +75,3 @@ def _launch(recipe: Node, role: Role, path: str) -> Launch:
         hardware=hardware if isinstance(hardware := recipe.value("resources", "gpu_type"), str) else None,
         multinode=role.name != "agg" or any(type(count) is int and count > 1 for count in nodes),
     )
-
-
-def _filled_later(word: Word) -> Word:
-    return word._replace(known=False) if word.text.startswith("@") else word

@@ -72,3 +72,8 @@ def test_a_plain_folder_of_recipes_launches_every_variant():
 def test_ambiguous_scalars(entry, ambiguous):
     recipe = f"schema: 2\nengine: vllm\nroles:\n  agg:\n    env:\n      {entry}\n"
     assert bool(findings({"recipe.yaml": recipe}, rule="yaml/ambiguous")) == ambiguous
+
+
+def test_a_sweep_placeholder_is_no_invalid_value():
+    recipe = "schema: 2\nengine: sglang\nroles:\n  agg:\n    args: {max-total-tokens: '{tokens}'}\n"
+    assert not findings({"recipe.yaml": f"# policy: image=lmsysorg/sglang:v0.5.12\n{recipe}"}, rule="flag/")
