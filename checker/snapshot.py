@@ -216,11 +216,21 @@ def _read(side: Snapshot, source: Source) -> FileFacts:
         facts = recipe_facts(source, side.tree, standalone)
     else:
         facts = read_file(source, side.tree, standalone)
-    image = _configured_image(side.policy, path) if facts.launches or facts.settings else None
+    image = (
+        _commented_image(source) or _configured_image(side.policy, path) if facts.launches or facts.settings else None
+    )
     if image is None:
         return with_requirements(facts, side.tree) if standalone else facts
     launches = tuple(launch._replace(image=launch.image or image) for launch in facts.launches)
     return facts._replace(launches=launches, images=facts.images or (image,))
+
+
+def _commented_image(source: Source) -> Word | None:
+    if "policy:" not in source.text:
+        return None
+    from checker.readers.script import image_comment
+
+    return image_comment(source)
 
 
 def _configured_image(policy: Policy, path: str) -> Word | None:

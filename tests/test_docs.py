@@ -20,7 +20,9 @@ def files_of(page):
 
 @pytest.mark.parametrize("page", ["configuration.md", "ci.md"])
 def test_commands_print_what_the_page_shows(repo, page):
-    repo.write({**files_of(page), **({"legacy/old.sh": "true\n"} if files_of(page) else {})})
+    repo.write(
+        {**files_of(page), **({"legacy/old.sh": "pip install --break-system-packages x\n"} if files_of(page) else {})}
+    )
     shown = re.findall(r"```console\n\$ policy (.*?)\n(.*?)```", (ROOT / "docs" / page).read_text(), re.DOTALL)
     assert shown
     for command, output in shown:

@@ -56,7 +56,10 @@ def _launch(recipe: Node, role: Role, path: str) -> Launch:
             flag = name if role.engine in _KEEP_SPELLING else name.replace("_", "-")
             arguments.append(Argument(f"--{flag}", section.keys[name], node))
             argv += words_of(arguments[-1])
-    argv = [word._replace(known=False) if word.text[:1] == "@" else word for word in argv]  # filled in later
+    argv = [
+        word._replace(text=f"<?{word.text.strip('{}')}>", known=False) if word.text[:1] == "@" else word
+        for word in argv
+    ]  # filled in later
     model = recipe.value("identity", "model", "repo") or recipe.value("model", "path")
     nodes = [recipe.value("resources", "agg_nodes"), recipe.value("roles", "agg", "nodes")]
     return Launch(
