@@ -38,7 +38,7 @@ def _values(run: Run, launched: bool) -> dict[str, Value]:
 
 def _of_flags(name: str, node: Node, run: Run, sure: bool) -> dict[str, Value]:
     """A `--` parts a wrapper's words from those of the program that it starts."""
-    found = {}
+    found: dict[str, Value] = {}
     for _, words in groupby((item.word for item in node.items), lambda word: word.text == "--"):
         for flag, value in flags(list(words), run.reading).items():
             key = f"{name} {flag}" if flag[0] == "-" else name
