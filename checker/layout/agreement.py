@@ -43,7 +43,7 @@ def _model(names: Points, job: Job) -> Iterator[Disagreement]:
     for launch in job.launches:
         served += launch.argv[:1] if launch.entry.endswith("serve") else ()
         for word, following in zip(launch.argv, [*launch.argv[1:], None], strict=False):
-            if word.text.startswith(_MODEL_FLAGS):
+            if "-model" in word.text and word.text.startswith(_MODEL_FLAGS):
                 flag, equals, value = word.text.partition("=")
                 served += filter(None, [word._replace(text=value) if equals else following] * (flag in _MODEL_FLAGS))
     if job.recipe and (repository := job.recipe.get("identity", "model", "repo")):
@@ -96,7 +96,7 @@ def unused_inputs(side: Snapshot, inputs: Mapping[str, str]) -> Iterator[Hit]:
 
 
 def untemplated(side: Snapshot, clients: Sequence[str], flags: Sequence[str]) -> Iterator[Hit]:
-    calls = defaultdict(list)
+    calls, endings = defaultdict(list), tuple(clients)
     for job in filter(_speculates, side.jobs):
         switch = job.recipe and (
             job.recipe.get("benchmark", "use_chat_template") or job.recipe.get("benchmark", "env", "USE_CHAT_TEMPLATE")
@@ -104,10 +104,11 @@ def untemplated(side: Snapshot, clients: Sequence[str], flags: Sequence[str]) ->
         if switch and (switch.text or "").lower() == "false" and not job.recipe.get("benchmark", "custom_tokenizer"):  # type: ignore[union-attr]
             yield Hit(switch.span, "template", {"how": "the recipe switches the chat template off"}, about=job)
         for command in job.commands:
-            if command.span.path == job.path and any(
-                word.text.rpartition("/")[2] in clients for word in command.words[:2]
-            ):
-                calls[command.span].append((job, command))
+            for word in command.words[:2]:
+                if word.text.endswith(endings) and word.text.rpartition("/")[2] in clients:
+                    if command.span.path == job.path:
+                        calls[command.span].append((job, command))
+                    break
     for span, found in calls.items():
         for job, command in found:
             if not any(text in flags for word in command.words for text in (word.text, *word.choices)):

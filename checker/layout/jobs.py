@@ -9,14 +9,21 @@ from functools import cache, partial
 from typing import TYPE_CHECKING
 
 from checker.errors import LimitError
-from checker.facts import Job, Launch, Point, Problem, Skipped, Word
+from checker.facts import Job, Launch, Point, Problem, Skipped
+from checker.layout.inputs import Deferred
 from checker.layout.targets import Reference, Target
+from checker.readers.launchers import is_launch, needles
+from checker.readers.script import launches_in
+from checker.shell.evaluate import evaluate
+from checker.shell.machine import Context
+from checker.shell.parser import parse
+from checker.shell.replay import Memory
 from checker.source import Source, Span
 from checker.wording import did_you_mean
 
 if TYPE_CHECKING:
     from checker.layout.layout import Layout
-    from checker.shell.replay import Memory
+    from checker.repo.tree import Tree
 
 
 def jobs_of(layout: Layout, key: str) -> tuple[Job, ...]:
@@ -27,10 +34,17 @@ def locate(layout: Layout, reference: Reference) -> str | None:
     return next(filter(None, map(layout.tree.resolve, reference.paths)), None)
 
 
+def _names_by_folder(tree: Tree) -> dict[str, list[str]]:
+    names: dict[str, list[str]] = {}
+    for folder, _, name in (path.rpartition("/") for path in tree.paths):
+        names.setdefault(folder, []).append(name)
+    return names
+
+
 def missing(layout: Layout, reference: Reference, key: str) -> Problem:
     first, *others = reference.paths
     folder, name = posixpath.split(first)
-    beside = [posixpath.basename(path) for path in layout.tree.paths if posixpath.dirname(path) == folder]
+    beside = layout.tree.memo(_names_by_folder).get(folder, [])
     hint = "".join(f", nor does {posixpath.basename(path)}" for path in others) or did_you_mean(name, beside)
     return Problem("missing-file", reference.span, f"{key} {name}", f"`{key}` runs {first}, which does not exist{hint}")
 
@@ -50,7 +64,7 @@ def _jobs(layout: Layout, target: Target) -> Iterator[Job]:
             )
         elif path is None:
             blank = blank._replace(problems=(missing(layout, main, config.key),))
-        yield from (blank._replace(point=point, inputs=inputs_at(layout, target, point)) for point in points)
+        yield from (blank._replace(point=point, inputs=inputs_at(target, point)) for point in points)
     elif target.run.script:
         yield from (_script_job(layout, target, point, source) for point in points)
     else:
@@ -59,11 +73,8 @@ def _jobs(layout: Layout, target: Target) -> Iterator[Job]:
         yield from recipe_jobs(layout, target, points, source)
 
 
-def inputs_at(layout: Layout, target: Target, point: Point) -> dict[str, Word]:
-    variables = layout.inputs.at(target.variables, target.given, point, target.machine)
-    for name in layout.inputs.private:
-        variables.pop(name, None)
-    return variables
+def inputs_at(target: Target, point: Point) -> Deferred:
+    return Deferred(partial(target.variables.at, point))
 
 
 def bound(layout: Layout, launch: Launch, point: Point, path: str) -> Launch:
@@ -94,28 +105,21 @@ def _brought(layout: Layout, starts: tuple[str, ...]) -> frozenset[str]:
 
 
 def _memory(layout: Layout, path: str) -> Memory:
-    from checker.shell.replay import Memory
-
     return Memory()
 
 
 def _script_job(layout: Layout, target: Target, point: Point, source: Source) -> Job:
-    from checker.readers.launchers import is_launch, needles
-    from checker.readers.script import launches_in
-    from checker.shell.evaluate import evaluate
-    from checker.shell.machine import Context
-    from checker.shell.parser import parse
-
-    path, inputs = source.path, inputs_at(layout, target, point)
-    job = Job(point, path, files=layout.memo(_brought, target.brings) | {path}, inputs=inputs, complete=False)
+    path, inputs = source.path, target.variables.at(point)
+    files = layout.memo(_brought, target.brings) | {path}
     if parse(source).broken:
-        return job
+        return Job(point, path, files=files, inputs=inputs, complete=False)
     try:
         host = partial(_is_from_host, layout.profile.host)
         context = Context(layout.tree, inputs, host, layout.root, needles(), is_launch)
         trace = evaluate(source, context, memory=layout.memo(_memory, path))
     except LimitError as error:
-        return job._replace(problems=(Problem("limit", Span(path), "file", str(error)),))
+        problem = Problem("limit", Span(path), "file", str(error))
+        return Job(point, path, files=files, inputs=inputs, complete=False, problems=(problem,))
     launches = tuple(bound(layout, launch, point, path) for launch in launches_in(trace, source, layout.tree))
     skipped = trace.skipped
     if not launches:
@@ -125,10 +129,13 @@ def _script_job(layout: Layout, target: Target, point: Point, source: Source) ->
             else "starts no known engine"
         )
         skipped.append(Skipped(path, f"for `{point.config.key}` it {why}"))
-    return job._replace(
+    return Job(
+        point,
+        path,
+        inputs=inputs,
         launches=launches,
         commands=tuple(trace.commands),
-        files=job.files | trace.files,
+        files=files | trace.files,
         reads=frozenset(trace.reads & inputs.keys()),
         complete=trace.complete and not target.brings,
         problems=tuple(trace.problems),

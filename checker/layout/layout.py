@@ -96,17 +96,19 @@ class Layout(Memo):
         return not name or self.machines.knows(name), self.machines.record(name)
 
     def targets(self, key: str) -> list[Target]:
+        from checker.layout.inputs import Variables
         from checker.layout.targets import target_of
 
         config = self.configs[key]
-        kept = self.tree.source(config.span.path).memo(_shared_targets, self.file, self.root, *self._sources("runners"))
+        kept = self.memo(Layout._targets_in, config.span.path)
         if key not in kept:
-            inputs, machine, found = self.inputs, self._machine(key)[1], []
-            for row in () if self._is_too_large(key) else self.memo(Layout._rows, key):
-                given = inputs.given(row.point, machine) | inputs.settings(row.point)
-                found.append(target_of(row, given, inputs.complete(given, row.point), machine, self.profile, self.root))
-            kept[key] = found
+            inputs, machine = self.inputs, self._machine(key)[1]
+            rows = () if self._is_too_large(key) else self.memo(Layout._rows, key)
+            kept[key] = [target_of(row, Variables(inputs, row.point, machine), self.profile, self.root) for row in rows]
         return kept[key]
+
+    def _targets_in(self, master: str) -> dict[str, list[Target]]:
+        return self.tree.source(master).memo(_shared_targets, self.file, self.root, *self._sources("runners"))
 
     def points(self, key: str) -> list[Point]:
         return (
@@ -151,7 +153,7 @@ class Layout(Memo):
         """Files and folders that a config runs, or would if they existed."""
         found = set()
         for target in self.targets(key):
-            found.update(target.beneath, target.brings, *(one.paths for one in (target.main, *target.also) if one))
+            found.update(target.beneath, target.brings, *[one.paths for one in (target.main, *target.also) if one])
         return found | set(filter(None, map(self.tree.resolve, found)))
 
     @cached_property

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from typing import Literal, NamedTuple
 
 from checker import model
@@ -46,27 +46,44 @@ def topology() -> Topology:
     return model.load(Topology, model.shipped_source(POLICY / "topology.yaml"))
 
 
-def _given(argv: Sequence[Word]) -> dict[str, Given]:
+@cache
+def _flags(engine: str) -> frozenset[str]:
+    methods = topology().engines.get(engine, {}).values()
+    return frozenset(flag.replace("_", "-") for one in methods for flag in (*one.flags, *one.times, *one.unless))
+
+
+@lru_cache(maxsize=1 << 14)
+def _flag_in(engine: str, text: str) -> str | None:
+    """The flag of a word, if it bears on a measure."""
+    flag = text.partition("=")[0].partition(".")[0].replace("_", "-")
+    return flag if flag.startswith("-") and (flag in _flags(engine) or flag == "--config") else None
+
+
+def _given(engine: str, argv: Sequence[Word]) -> dict[str, Given]:
     found = {}
-    for word, following in zip(argv, [*argv[1:], None], strict=False):
-        if word.text.startswith("-"):
-            flag, equals, value = word.text.partition("=")
-            after = following if following and not following.text.startswith("-") else None
-            found[flag.partition(".")[0].replace("_", "-")] = Given(
-                word, word._replace(text=value) if equals else after
-            )
+    for index, word in enumerate(argv, 1):
+        if flag := _flag_in(engine, word.text):
+            _, equals, value = word.text.partition("=")
+            after = argv[index] if index < len(argv) and not argv[index].text.startswith("-") else None
+            found[flag] = Given(word, Word(value, *word[1:]) if equals else after)
     return found
 
 
-def measures(launch: Launch) -> dict[str, Measure]:
+def measures(launch: Launch) -> Mapping[str, Measure]:
     """Only those that are certain."""
-    methods = topology().engines.get(launch.engine, {})
-    given = _given(launch.argv)
-    hidden = any(
-        not word.known and word.text.startswith("<?") and not before.text.startswith("-")
-        for before, word in zip(launch.argv, launch.argv[1:], strict=False)
-    )
-    found = {name: _measure(method, given, launch.span) for name, method in methods.items()}
+    argv = launch.argv
+    hidden = [
+        word
+        for index, word in enumerate(argv[1:])
+        if not word.known and word.text.startswith("<?") and not argv[index].text.startswith("-")
+    ]
+    return _measures(launch.engine, tuple(_given(launch.engine, argv).items()), launch.span, bool(hidden))
+
+
+@lru_cache(maxsize=1 << 10)
+def _measures(engine: str, flags: tuple[tuple[str, Given], ...], span: Span, hidden: bool) -> Mapping[str, Measure]:
+    given = dict(flags)
+    found = {name: _measure(method, given, span) for name, method in topology().engines.get(engine, {}).items()}
     return {name: one for name, one in found.items() if one and (one.given or not (hidden or "--config" in given))}
 
 

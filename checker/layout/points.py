@@ -65,6 +65,8 @@ def _concurrencies(row: Node, names: Points) -> list[tuple[int, Node]]:
 
 
 def lookup(fields: Mapping[str, Any], dotted: str) -> Any:
+    if "." not in dotted:
+        return fields.get(dotted)
     value: Any = fields
     for name in dotted.split("."):
         value = value.get(name) if isinstance(value, dict) else None

@@ -47,7 +47,7 @@ def recipe_jobs(layout: Layout, target: Target, points: Sequence[Point], source:
         target.row.point, source.path, files=files, complete=False, problems=tuple(problems), skipped=tuple(skipped)
     )
     for point in points:
-        job = blank._replace(point=point, inputs=inputs_at(layout, target, point))
+        job = blank._replace(point=point, inputs=inputs_at(target, point))
         chosen = _choose(layout, target, job, variants) if run.match and variants else next(iter(variants), None)
         if isinstance(chosen, Variant):
             yield _with_variant(layout, target, job, chosen)

@@ -5,10 +5,11 @@ from __future__ import annotations
 import posixpath
 from collections.abc import Mapping
 from fnmatch import fnmatchcase
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from checker.facts import Word
-from checker.layout.inputs import first_name, render, text_of
+from checker.layout.inputs import Variables, first_name, render, text_of
 from checker.layout.points import Row, lookup, node_at
 from checker.layout.profile import Profile, Run
 from checker.source import Span
@@ -28,9 +29,7 @@ class Target(NamedTuple):
     """A row with all that can be told about it without looking at other files."""
 
     row: Row
-    given: dict[str, Word]
-    variables: dict[str, Word]
-    machine: Mapping[str, Any]
+    variables: Variables
     run: Run | None
     main: Reference | None
     also: tuple[Reference, ...]
@@ -38,27 +37,24 @@ class Target(NamedTuple):
     brings: tuple[str, ...]
 
 
+@lru_cache(maxsize=1 << 12, typed=True)
+def _is_among(text: str, *wanted: object) -> bool:
+    return any(fnmatchcase(text, pattern) if text else not pattern for pattern in map(text_of, wanted))
+
+
 def _fits(run: Run, fields: Mapping[str, Any], variables: Mapping[str, Word]) -> bool:
     for name, wanted in run.when.items():
-        text = variables[name].text if name in variables else text_of(lookup(fields, name))
-        patterns = map(text_of, wanted if isinstance(wanted, tuple) else (wanted,))
-        if not any(fnmatchcase(text, pattern) if text else not pattern for pattern in patterns):
+        text = word.text if (word := variables.get(name)) else text_of(lookup(fields, name))
+        if not _is_among(text, *(wanted if isinstance(wanted, tuple) else (wanted,))):
             return False
     return True
 
 
-def target_of(
-    row: Row,
-    given: dict[str, Word],
-    variables: dict[str, Word],
-    machine: Mapping[str, Any],
-    profile: Profile,
-    root: str,
-) -> Target:
+def target_of(row: Row, variables: Variables, profile: Profile, root: str) -> Target:
     point = row.point
     run = next((run for run in profile.runs.values() if _fits(run, point.fields, variables)), None)
     if run is None:
-        return Target(row, given, variables, machine, None, None, (), (), ())
+        return Target(row, variables, None, None, (), (), ())
 
     def paths(templates: tuple[str, ...]) -> tuple[str, ...]:
         return tuple(root + text for template in templates if (text := render(template, point.fields, variables)))
@@ -87,4 +83,4 @@ def target_of(
 
     main = reference(run.script or run.recipe) if run.script or run.recipe else None
     also = tuple(filter(None, (reference((template,)) for template in run.also)))
-    return Target(row, given, variables, machine, run, main, also, paths(run.beneath), paths(run.brings))
+    return Target(row, variables, run, main, also, paths(run.beneath), paths(run.brings))

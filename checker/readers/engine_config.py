@@ -17,6 +17,8 @@ NESTED_ENGINES = frozenset({"trtllm"})  # they read a YAML file, not flags
 
 
 def _word(node: Node, text: str) -> Word:
+    if text == node.text and HOLE not in text:
+        return node.word
     return Word(text.replace(HOLE, "<?value>"), node.word.span, HOLE not in text, literal=text == node.text)
 
 
@@ -30,7 +32,9 @@ def words_of(argument: Argument, as_json: bool = False) -> list[Word]:
         return [flag]
     if isinstance(value, dict):
         return [flag, _word(node, json.dumps(value) if as_json else str(value))]
-    return [flag, *(_word(item, str(item.data)) for item in node.items or [node])]
+    if node.items:
+        return [flag, *(_word(item, str(item.data)) for item in node.items)]
+    return [flag, _word(node, str(value))]
 
 
 def flattened(mapping: Node, prefix: str = "--") -> Iterator[Word]:
@@ -39,8 +43,10 @@ def flattened(mapping: Node, prefix: str = "--") -> Iterator[Word]:
         if node.entries:
             yield from flattened(node, f"{prefix}{name}.")
         else:
-            value = node.data if isinstance(node.data, str) else json.dumps(node.data)
-            yield _word(node, f"{prefix}{name}={value}")._replace(span=mapping.keys[name].word.span)
+            data = node.data
+            value = data if type(data) is str else str(data).lower() if type(data) in (int, bool) else json.dumps(data)
+            text = f"{prefix}{name}={value}"
+            yield Word(text.replace(HOLE, "<?value>"), mapping.keys[name].word.span, HOLE not in text, literal=False)
 
 
 def with_config_file(launch: Launch, flags: Sequence[str], tree: Tree, written: Mapping[str, Word]) -> Launch:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from typing import Literal
 
 from checker import model
@@ -14,6 +14,7 @@ from checker.readers.engine_config import with_config_file
 from checker.repo.tree import Tree
 from checker.shipped import POLICY
 
+_ASKS = re.compile(r" -(?:-help|h|-version)\b(?!-)").search
 _PYTHON = re.compile(r"python[\d.]*|torchrun|<\?.*>").fullmatch
 
 
@@ -66,8 +67,15 @@ def entry_of(words: Sequence[Word], image: Word | None = None) -> tuple[str, int
     return None
 
 
+@lru_cache(maxsize=1 << 12)
+def may_start(first_word: str) -> bool:
+    """False for a program that starts no engine outside a container."""
+    program = first_word.rpartition("/")[2]
+    return program in _first_words() or bool(_PYTHON(program))
+
+
 def is_launch(command: Command) -> bool:
-    return entry_of(command.words) is not None
+    return bool(command.words) and may_start(command.words[0].text) and entry_of(command.words) is not None
 
 
 def launch_of(
@@ -79,8 +87,8 @@ def launch_of(
     if found is None:
         return None
     entry, argv = launchers().entries[found[0]], command.words[found[1] :]
-    line = " ".join(word.text for word in argv)
-    if re.search(r"(?:^| )(?:--help|-h|--version)\b(?!-)", line):
+    line = " ".join([word.text for word in argv])
+    if _ASKS(f" {line}"):
         return None
     line = line.replace("=", " ")
     role = next((role for role, marks in launchers().roles.items() if any(mark in line for mark in marks)), "agg")

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator, Mapping
 
 from checker.facts import Command, FileFacts, Launch, Setting, Word
-from checker.readers.launchers import is_launch, launch_of, needles
+from checker.readers.launchers import is_launch, launch_of, may_start, needles
 from checker.repo.tree import Tree
 from checker.shell.evaluate import evaluate
 from checker.shell.machine import Context, Trace
@@ -32,6 +32,8 @@ def image_comment(text: Text, before: Span | None = None) -> Word | None:
 def launches_in(trace: Trace, text: Text, tree: Tree, image: Word | None = None) -> Iterator[Launch]:
     seen = set()
     for index, command in enumerate(trace.commands):
+        if not (command.image or (command.words and may_start(command.words[0].text))):
+            continue
         launch = launch_of(command, text.path, tree, trace.written.get(index, {}), image)
         if launch and (key := (launch.span, launch.argv)) not in seen:
             seen.add(key)

@@ -107,7 +107,7 @@ def _parse(text: str) -> Expression | None:
 def calculate(text: str, numbers: Numbers) -> Number:
     """None also for an expression that bash would refuse."""
     parsed = _parse(text)
-    return None if parsed is None else _value(parsed, numbers)
+    return None if parsed is None else parsed[1] if parsed[0] == "number" else _value(parsed, numbers)
 
 
 def _apply(token: str, left: Number, right: Number) -> Number:

@@ -19,6 +19,8 @@ from checker.shell.wrappers import as_setting
 from checker.source import Span
 
 Words = Sequence[Word]
+# Options of `declare`: those that only print, and those for a reference or a value that changes case.
+_LISTING, _CHANGING = frozenset("fFp"), frozenset("nlu")
 
 
 def _options(words: Words, valued: str = "") -> tuple[dict[str, Word], Words]:
@@ -71,13 +73,15 @@ class Builtins(Control):
             array = Array((), (), True) if array.associative else Array()
         words: list[Word] = []
         for item in items:
-            if isinstance(item, Item):
+            if isinstance(item, Word):
+                words.append(item)
+            elif isinstance(item, Item):
                 array, words = self._with_item(array.extended(words), item.key, self.text(item.value)), []
             else:
                 words += self.listed((item,))
         if len(array.items) + len(words) > limits.WORDS:
             raise LimitError(f"an array grows past {limits.WORDS:,} items")
-        self.spend(len(array.items) // 8)
+        self.spend(len(array.items) // 8 + len(items))
         return array.extended([assume(word) for word in words] if self.assumptions else words)
 
     def declaration(self, node: Declaration) -> None:
@@ -104,7 +108,7 @@ class Builtins(Control):
         self.status, self.ran_program = 0, False
 
     def _declare(self, keyword: str, options: str, name: str, span: Span, assignment: Assignment | None) -> None:
-        if any(letter in options for letter in "fFp"):
+        if not _LISTING.isdisjoint(options):
             return
         self.touched.add(name)
         scalar = assignment is not None and not isinstance(assignment.value, list) and "i" not in options
@@ -119,7 +123,7 @@ class Builtins(Control):
             value = self.assigned(assignment)
         if "n" in options and keyword == "export":
             self.restore({name: Variable(value or old.value, old.span)})
-        elif any(letter in options for letter in "nlu"):  # a reference, or a value that changes case
+        elif not _CHANGING.isdisjoint(options):
             if "n" in options and isinstance(value, Word) and value.text.isidentifier():
                 self.bind(value.text, unknown(value.text, span), span)
             self.bind(name, unknown(name, span), span)

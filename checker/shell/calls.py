@@ -16,7 +16,7 @@ from checker.shell import limits
 from checker.shell.builtins import Builtins
 from checker.shell.machine import WORKSPACE, Exit
 from checker.shell.parser import parse
-from checker.shell.state import ARGUMENTS, FILE, UNSET, Array, Variable, items_of
+from checker.shell.state import ARGUMENTS, UNSET, Array, Variable, holding, items_of
 from checker.shell.summary import Summary, summarise
 from checker.shell.syntax import Block, Function, Node
 from checker.shell.texts import Spliced
@@ -28,13 +28,22 @@ class Effects(NamedTuple):
     """Of a function and all that it calls."""
 
     launches: bool  # it may start an engine, or run its arguments
-    prepares: bool  # it sets something that the script or a later launch may use
+    exports: bool
     assigns: Mapping[str, Variable]  # each as unknown
     reads: frozenset[str]
+    callees: dict[str, Function | None]  # what each name that it calls stood for
 
 
-def _kept(tree: Tree) -> dict[object, tuple[Function, Summary | Effects]]:
-    return {}
+class _Known(NamedTuple):
+    """By the identity of a function, which each entry keeps alive."""
+
+    summaries: dict[int, tuple[Function, Summary]]
+    shared: dict[object, Effects]  # scripts that source one library mostly agree on what its functions call
+    effects: dict[object, Effects]  # for each script
+
+
+def _known(tree: Tree) -> _Known:
+    return _Known({}, {}, {})
 
 
 def _definitions(source: Source) -> dict[str, Function]:
@@ -109,7 +118,7 @@ class Calls(Builtins):
             self.status, self.ran_program = None, True
             return
         saved = {ARGUMENTS: self.state.get(ARGUMENTS)}
-        self.state[ARGUMENTS] = Variable(Array(tuple(arguments)))
+        self.state[ARGUMENTS] = holding(Array(tuple(arguments)))
         self.framed(function.name, partial(self.execute, function.body), saved, local=True)
         if self.survey:
             self.status = None
@@ -117,7 +126,7 @@ class Calls(Builtins):
     def _passes_over(self, function: Function, arguments: Sequence[Word]) -> bool:
         own = function.span.path == self.path
         if self.survey:
-            key = (function.span, tuple(word.text for word in arguments))
+            key = (function.span, tuple([word.text for word in arguments]))
             fresh = key not in self.entered and function.name not in self.calling
             self.entered.add(key)
             if fresh and (own or (arguments and self._summary(function).forwards)):
@@ -131,62 +140,62 @@ class Calls(Builtins):
         self.touched.update(effects.assigns)
         if not self.survey:
             self._note_inputs(effects)
-        self.state.update({name: one for name, one in effects.assigns.items() if not (own and name in self.state)})
+        assigns = effects.assigns
+        self.state.update({name: one for name, one in assigns.items() if name not in self.state} if own else assigns)
         return True
 
     def _matters(self, effects: Effects) -> bool:
-        return effects.launches or (effects.prepares and not self.launched)
+        """Before a launch, so does setting something that the script or the launch may use."""
+        if effects.launches or self.launched:
+            return effects.launches
+        return effects.exports or not self.expanded.isdisjoint(effects.assigns)
 
     def _note_inputs(self, effects: Effects) -> None:
         """The script's own variables that a function reads count as the environment of the call."""
-        own = {
-            name: Setting(name, value if isinstance(value, Word) else self.joined(items_of(value)), span)
-            for name in sorted(effects.reads & self.state.keys())
-            for value, span, exported, *_ in (self.state[name],)
-            if span and span.path == self.path and not exported and name.isidentifier()
-        }
+        own = {}
+        for name in sorted(effects.reads.intersection(self.state)):
+            value, span, exported = self.state[name][:3]
+            if span and not exported and span.path == self.path and name.isidentifier():
+                own[name] = Setting(name, value if isinstance(value, Word) else self.joined(items_of(value)), span)
         if own:
             call = self.trace.commands[-1]
             self.trace.commands[-1] = call._replace(env={**call.env, **own})
 
     def _summary(self, function: Function) -> Summary:
-        kept = self.context.tree.memo(_kept)
-        if id(function) not in kept:
-            kept[id(function)] = function, summarise(function)
-        summary = kept[id(function)][1]
-        assert isinstance(summary, Summary)
-        return summary
+        summaries = self.context.tree.memo(_known).summaries
+        if id(function) not in summaries:
+            summaries[id(function)] = function, summarise(function)
+        return summaries[id(function)][1]
 
     def _effects(self, function: Function) -> Effects:
-        kept, key = self.context.tree.memo(_kept), (id(function), self.path, self.survey)
-        if key not in kept:
-            reached = {function.name: self._summary(function)}
-            while (
-                more := {name for one in reached.values() for name in one.calls & self.functions.keys()}
-                - reached.keys()
-            ):
-                reached.update({name: self._summary(self.functions[name]) for name in more})
-            summaries = reached.values()
-            assigns = {name for one in summaries for name in one.assigns}
-            needles = self.context.needles
-            launches = reached[function.name].forwards or any(
-                word in one.words for one in summaries for word in needles
-            )
-            prepares = not assigns.isdisjoint(self.expanded) or any(one.exports for one in summaries)
-            unknowns = {name: Variable(unknown(name, function.span)) for name in assigns - {"IFS"}}
-            kept[key] = (
-                function,
-                Effects(launches, prepares, unknowns, frozenset().union(*(one.reads for one in summaries))),
-            )
-        effects = kept[key][1]
-        assert isinstance(effects, Effects)
+        known, key = self.context.tree.memo(_known), (id(function), self.survey)
+        if (effects := known.effects.get((key, self.path))) is None:
+            effects = known.shared.get(key)
+            if effects is None or list(map(self.functions.get, effects.callees)) != list(effects.callees.values()):
+                effects = known.shared[key] = self._gathered(function)
+            known.effects[key, self.path] = effects
         return effects
+
+    def _gathered(self, function: Function) -> Effects:
+        summaries, callees = [self._summary(function)], dict[str, Function | None]()
+        for summary in summaries:  # it grows
+            for name in summary.calls - callees.keys() - {function.name}:
+                callees[name] = callee = self.functions.get(name)
+                summaries += [self._summary(callee)] if callee else []
+        assigns = {name for one in summaries for name in one.assigns} - {"IFS"}
+        return Effects(
+            summaries[0].forwards or any(word in one.words for one in summaries for word in self.context.needles),
+            any(one.exports for one in summaries),
+            {name: holding(unknown(name, function.span)) for name in assigns},
+            frozenset().union(*(one.reads for one in summaries)),
+            callees,
+        )
 
     def source(self, words: Sequence[Word], span: Span) -> None:
         self.status = None
         if not words:
             return
-        written = self.state.get(FILE + words[0].text, UNSET).value
+        written = self.file(words[0].text).value
         if isinstance(written, Word):
             self.spliced(written, span)
             return

@@ -10,7 +10,7 @@ from checker.facts import Word
 from checker.shell import limits
 from checker.shell.machine import Exit
 from checker.shell.predicates import Predicates, Verdict
-from checker.shell.state import FILE, INPUT, OUTPUT, UNSET, Variable, widen
+from checker.shell.state import FILE, INPUT, OUTPUT, UNSET, holding, widen
 from checker.shell.syntax import (
     Arithmetic,
     Case,
@@ -38,6 +38,9 @@ _JUMPS = frozenset({"return", "exit", "break", "continue", "exec", "unset", "shi
 class Decision(NamedTuple):
     verdict: Verdict
     names: Sequence[str] | None = None  # when it rests on an assumption: the names that it took to be unset
+
+
+_YES, _NO, _UNDECIDED = Decision(True), Decision(False), Decision(None)
 
 
 class Loop(NamedTuple):
@@ -77,8 +80,8 @@ class Control(Predicates):
         self.wanted -= 1
         shaky, self.shaky = self.shaky, outer or self.shaky
         if self.status is None or (shaky and self.survey):
-            return Decision(None)
-        return Decision(self.status == 0, self.guessed[start:] if shaky else None)
+            return _UNDECIDED
+        return Decision(self.status == 0, self.guessed[start:]) if shaky else _NO if self.status else _YES
 
     def choose(self, decision: Decision, yes: Step, no: Step) -> None:
         if self.dead:
@@ -112,13 +115,14 @@ class Control(Predicates):
         self.enter(self.state.copy(), environment)
         self.loops, self.returns, self.locals = [], [[]], [{}] if self.locals else []
         if capture:
-            self.sink, self.state[OUTPUT] = OUTPUT, Variable(NOTHING)
+            self.sink, self.state[OUTPUT] = OUTPUT, holding(NOTHING)
         body()
         self.gather(self.returns[0])
         output, inner = self.output(), self.state
         state, self.sink, self.loops, self.returns, self.locals, self.undecided, self.escapes = saved
-        if self.wrote:  # files outlive it
-            state.update({key: variable for key, variable in inner.items() if key[:5] == FILE})
+        for path in self.wrote:  # files outlive it
+            if variable := inner.get(FILE + path):
+                state[FILE + path] = variable
         if not capture and OUTPUT in inner:
             state[OUTPUT] = inner[OUTPUT]
         self.enter(state, environment)
@@ -294,7 +298,7 @@ class Control(Predicates):
         read = self.sink is not None or not _only_logs(node.stages[-1])
         for stage in node.stages[:-1]:
             output = self.apart(partial(self.execute, stage), capture=read)
-            self.state[INPUT] = Variable(output) if read else UNSET
+            self.state[INPUT] = holding(output) if read else UNSET
             self.piped = start
         self.apart(partial(self.execute, node.stages[-1]))
         self.piped = outer[0]

@@ -22,7 +22,12 @@ from checker.source import Span, Text
 
 SHELLS = frozenset({"bash", "sh", "dash", "zsh"})
 _SILENT = frozenset({"echo", "printf"})
+_NO_WRAPPERS = Unwrapped(())[1:]
 _WRITING = frozenset({">", ">>", ">|", "&>", "&>>"})
+
+
+def _bare(words: Sequence[Word]) -> Unwrapped:
+    return new(Unwrapped, (words, *_NO_WRAPPERS))
 
 
 class Evaluator(Calls):
@@ -77,7 +82,7 @@ class Evaluator(Calls):
                 continue
             found.append(Redirect(operator, target))
             if operator == "<" and descriptor in ("", "0"):
-                self.state[INPUT] = self.state.get(FILE + target.text, UNSET)
+                self.state[INPUT] = self.file(target.text)
             elif descriptor in ("", "1") and operator[0] != "<" and target.text != "1":
                 self.sink = self._open(target, operator.endswith(">>")) if operator in _WRITING else None
         return tuple(found), stdin
@@ -85,7 +90,8 @@ class Evaluator(Calls):
     def _open(self, target: Word, append: bool) -> str | None:
         if is_log(target.text):
             return None
-        self.wrote = True
+        self.wrote |= {target.text}
+        self.touched.add(FILE + target.text)
         if not append or FILE + target.text not in self.state:
             self.state[FILE + target.text] = Variable(unknown("file", target.span) if append else NOTHING)
         return FILE + target.text
@@ -104,7 +110,7 @@ class Evaluator(Calls):
         start, steps, self.previous = len(self.trace.commands), self.steps, self.status
         first = node.words[0] if node.words else None
         testing, self.testing = self.testing, type(first) is Word and first.text in ("[", "test")
-        words = self.words(node.words)
+        words = self.words(node.words) if first else []
         self.testing = testing
         saved: dict[str, Variable | None] = {}
         for assignment in node.assignments:
@@ -133,7 +139,7 @@ class Evaluator(Calls):
         if function is None:
             if name in self.BUILTINS:
                 if self.survey and (redirects or name == "set"):
-                    self._record(Unwrapped(words), span, start, redirects, stdin)
+                    self._record(_bare(words), span, start, redirects, stdin)
                 self.BUILTINS[name](self, words[1:], span)
                 return
             if name == "printf" and len(words) > 2 and words[1].text == "-v":
@@ -141,7 +147,7 @@ class Evaluator(Calls):
                 return
             if name in _SILENT and self.sink is None and not self.survey:
                 return
-        inner = unwrap(words) if function is None and name.rpartition("/")[2] in PROGRAMS else Unwrapped(words)
+        inner = unwrap(words) if function is None and name.rpartition("/")[2] in PROGRAMS else _bare(words)
         command = self._record(inner, span, start, redirects, stdin)
         if function is not None:
             self.call(function, words[1:], span)
@@ -171,14 +177,16 @@ class Evaluator(Calls):
             self.reads.update(inner.passed)
         here = self.state.get("PWD", UNSET)
         feeding = tuple(commands[start if self.piped is None else min(start, self.piped) :][-limits.VARIANTS :])
-        maybe = self.undecided > 0 or any(exit.status == 0 for exits in self.returns[1:] for exit in exits)
+        maybe = self.undecided > 0 or (
+            any(self.returns[1:]) and any(exit.status == 0 for exits in self.returns[1:] for exit in exits)
+        )
         wrappers, image = self.outer.wrappers + inner.wrappers, inner.image or self.outer.image
         directory = here.value if here.span else None
         fields = (tuple(inner.words), span, env, wrappers, image, stdin, redirects, feeding, directory, maybe)
         command = new(Command, (*fields, bool(self.assumptions)))
         for word in inner.words[1:] if self.wrote else ():
-            path = word.text.partition("=")[2] if word.text.startswith("--") else word.text
-            if isinstance(text := self.state.get(FILE + path, UNSET).value, Word):
+            path = word.text.partition("=")[2] if "=" in word.text and word.text.startswith("--") else word.text
+            if path in self.wrote and isinstance(text := self.file(path).value, Word):
                 self.trace.written.setdefault(len(commands), {})[path] = text
         commands.append(command)
         return command
@@ -189,26 +197,23 @@ class Evaluator(Calls):
             self.launched += 1
         given = self.state.get(INPUT, UNSET).value
         stdin = given if isinstance(given, Word) else None
-        outer, self.outer = self.outer, inner._replace(wrappers=command.wrappers, image=command.image)
         followed = False
-        if program in SHELLS:
-            followed = self._shell(command, stdin, inner.isolated)
-        elif program.endswith((".sh", ".bash")):
-            followed = self.script(words, command.env, inner.isolated)
+        if program in SHELLS or program.endswith((".sh", ".bash")):
+            outer, self.outer = self.outer, inner._replace(wrappers=command.wrappers, image=command.image)
+            if program in SHELLS:
+                followed = self._shell(command, stdin, inner.isolated)
+            else:
+                followed = self.script(words, command.env, inner.isolated)
+            self.outer = outer
         elif program == "sbatch" or (words and not words[0].known and not words[1:]):
             self.trace.complete = False
         elif program.startswith("python") and words[1:] and (path := self.locate(words[1])):
             self.trace.files.add(path)
-        self.outer = outer
         output = None
         if program == "tee" and stdin:
             self._tee(words[1:], stdin)
             output = stdin
-        elif (
-            program == "cat"
-            and len(words) == 2
-            and isinstance(text := self.state.get(FILE + words[1].text, UNSET).value, Word)
-        ):
+        elif program == "cat" and len(words) == 2 and isinstance(text := self.file(words[1].text).value, Word):
             output = text
         elif self.sink is not None and not followed:
             output = utilities.printed(program, words[1:], stdin, command.span)
@@ -229,7 +234,7 @@ class Evaluator(Calls):
     def _forget(self, words: Sequence[Word], program: str) -> None:
         """A file that another program may have edited is no longer known."""
         for word in words[-1:] if not program.startswith("python") or words[1:2] and words[1].text != "-m" else ():
-            if FILE + word.text in self.state:
+            if self.file(word.text) is not UNSET:
                 self.state[FILE + word.text] = Variable(unknown("file", word.span))
 
     def _shell(self, command: Command, stdin: Word | None, isolated: bool) -> bool:
@@ -237,7 +242,7 @@ class Evaluator(Calls):
         while words and re.fullmatch(r"[-+][-\w]+", words[0].text):
             inline = inline or bool(re.fullmatch(r"-\w*c\w*", words[0].text))
             words = words[1 + bool(re.fullmatch(r"[-+]\w*o", words[0].text)) :]
-        written = self.state.get(FILE + words[0].text, UNSET).value if words else None
+        written = self.file(words[0].text).value if words else None
         text = words[0] if inline and words else written if isinstance(written, Word) else None if words else stdin
         if text is None:
             return bool(words) and self.script(words, command.env, isolated)

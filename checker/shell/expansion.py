@@ -11,7 +11,7 @@ from checker.facts import Word
 from checker.shell import limits, patterns
 from checker.shell.parameters import Parameters, is_all
 from checker.shell.state import UNSET, merge_words
-from checker.shell.syntax import Arithmetic, Literal, Parameter, Part, Template, Token
+from checker.shell.syntax import Arithmetic, Literal, Parameter, Part, Substitution, Template, Token
 from checker.shell.values import (
     NOTHING,
     OneOf,
@@ -28,6 +28,7 @@ from checker.shell.values import (
 )
 
 BLANKS = " \t\n"
+_UNBROKEN = re.compile(r"[^ \t\n]+").fullmatch
 _WILD = re.compile(r"[*?]|\[.+\]").search
 # A value with whether it is quoted, or None between the items of "$@".
 Chunk = tuple[Word, bool] | None
@@ -42,6 +43,14 @@ def separators(ifs: str) -> re.Pattern[str]:
     return re.compile(f"{blank}*({other}){blank}*|{blank}+")
 
 
+def _field(pieces: Sequence[Word]) -> Word:
+    word = join(pieces)
+    for piece in pieces:
+        if piece.maybe:
+            return perhaps(word)
+    return word
+
+
 class Splitter:
     """Collects fields, from values that are kept whole or split."""
 
@@ -52,8 +61,7 @@ class Splitter:
 
     def end(self) -> None:
         if self.pending:
-            word = join(self.pending)
-            self.fields.append(perhaps(word) if any(piece.maybe for piece in self.pending) else word)
+            self.fields.append(_field(self.pending))
             self.pending = []
 
     def split(self, value: Word) -> None:
@@ -104,17 +112,21 @@ class Expansion(Parameters):
     def words(self, tokens: Iterable[Token]) -> list[Word]:
         found: list[Word] = []
         for token in tokens:
-            if not isinstance(token, Template):
-                found.append(token)
-            elif token.special:
+            if type(token) is not Template:
+                found.append(token)  # type: ignore[arg-type]
+                continue
+            parts = token.parts
+            if token.special:
                 for parts in patterns.braces(token.parts):
                     found += self._fields(self._home(parts))
-            elif len(token.parts) == 1 and (simple := self._simple(token.parts[0])):
+            elif len(parts) == 1 and (simple := self._simple(parts[0])):
                 found.append(simple)
             else:
-                found += self._fields(token.parts)
+                found += self._fields(parts)
             if len(found) > limits.WORDS:
-                raise LimitError(f"a command has more than {limits.WORDS:,} words")
+                break
+        if len(found) > limits.WORDS:
+            raise LimitError(f"a command has more than {limits.WORDS:,} words")
         self.spend(len(found))
         return found
 
@@ -129,8 +141,12 @@ class Expansion(Parameters):
         return None
 
     def _fields(self, parts: Sequence[Part]) -> list[Word]:
-        splitter = Splitter(self.ifs())
-        for chunk in self._chunks(parts, False):
+        ifs, chunks = self.ifs(), self._chunks(parts, False)
+        whole = [chunk[0] for chunk in chunks if chunk and (chunk[1] or (ifs is BLANKS and _is_one_word(chunk[0])))]
+        if len(whole) == len(chunks):
+            return [_field(whole)] if whole else []
+        splitter = Splitter(ifs)
+        for chunk in chunks:
             if chunk is None:
                 splitter.end()
             elif chunk[1]:
@@ -150,13 +166,13 @@ class Expansion(Parameters):
         """The text of an `operand` is split, unlike that of a word."""
         chunks: list[Chunk] = []
         for part in parts:
-            if isinstance(part, Literal):
+            if type(part) is Literal:
                 chunks.append((part.value, part.quoted or not operand))
-            elif isinstance(part, Parameter):
+            elif type(part) is Parameter:
                 chunks += self._parameter(part)
-            elif isinstance(part, Arithmetic):
+            elif type(part) is Arithmetic:
                 chunks.append((self.arithmetic(self.text(part.expression), part.span), True))
-            else:
+            elif type(part) is Substitution:
                 testing, self.testing = self.testing, False
                 output = self.apart(partial(self.run, part.body), capture=True)
                 self.testing = testing
@@ -206,30 +222,35 @@ class Expansion(Parameters):
     def pattern(self, token: Token | None) -> Word:
         """With a backslash before each quoted character that a pattern or a regular expression could misread."""
         if not isinstance(token, Template):
-            return lift("pattern", token.span, patterns.escaped, token) if token else NOTHING
+            return _escaped(token) if token else NOTHING
         chunks = [chunk or (computed(" ", token.span), True) for chunk in self._chunks(token.parts, True)]
-        return join(
-            [lift("pattern", value.span, patterns.escaped, value) if quoted else value for value, quoted in chunks]
-        )
+        return join([_escaped(value) if quoted else value for value, quoted in chunks])
 
     def listed(self, tokens: Iterable[Token]) -> list[Word]:
         """Words for a loop or an array, where a pattern stands for files that cannot be known."""
-        found = []
+        found: list[Word] = []
         for token in tokens:
-            words = self.words((token,))
-            if isinstance(token, Template) and not all(getattr(part, "quoted", False) for part in token.parts):
-                words = [
-                    perhaps(unknown("files", word.span))
-                    if token.special and word.text[:1] != "-" and _is_wild(token)
-                    else word
-                    for word in words
-                ]
-            found += words
+            if type(token) is Template and token.special and _is_wild(token):
+                words = self.words((token,))
+                found += [word if word.text[:1] == "-" else perhaps(unknown("files", word.span)) for word in words]
+            else:
+                found += self.words((token,)) if type(token) is Template else (token,)  # type: ignore[arg-type]
         return found
+
+
+def _is_one_word(value: Word) -> bool:
+    """Whether splitting at blanks would leave it as it is."""
+    return type(value) is Word and (not value.known or _UNBROKEN(value.text) is not None)
 
 
 def _is_wild(token: Template) -> bool:
     return any(type(part) is Literal and not part.quoted and _WILD(part.value.text) for part in token.parts)
+
+
+def _escaped(value: Word) -> Word:
+    if value.known:
+        return computed(patterns.escaped(value.text), value.span, value.assumed)
+    return lift("pattern", value.span, patterns.escaped, value)
 
 
 def _optional(value: Word) -> Word:

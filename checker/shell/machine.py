@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from checker.errors import LimitError
@@ -11,7 +10,7 @@ from checker.facts import EMPTY, Command, Problem, Setting, Skipped, Word
 from checker.repo.tree import Tree
 from checker.shell import limits
 from checker.shell.arithmetic import Number, calculate
-from checker.shell.state import ARGUMENTS, OUTPUT, UNSET, Array, State, Variable, items_of, merge_states
+from checker.shell.state import ARGUMENTS, FILE, OUTPUT, UNSET, Array, State, Variable, holding, items_of, merge_states
 from checker.shell.syntax import Block
 from checker.shell.values import NOTHING, NOWHERE, assume, computed, join, new, unknown
 from checker.source import Span
@@ -33,17 +32,17 @@ class Context(NamedTuple):
     survey: bool = False  # take every branch and enter every function
 
 
-@dataclass
 class Trace:
-    commands: list[Command] = field(default_factory=list)
-    settings: list[Setting] = field(default_factory=list)
-    problems: list[Problem] = field(default_factory=list)
-    skipped: list[Skipped] = field(default_factory=list)
-    files: set[str] = field(default_factory=set)  # that were sourced or run
-    reads: set[str] = field(default_factory=set)
-    written: dict[int, dict[str, Word]] = field(default_factory=dict)  # by index of command: files that it names
-    complete: bool = True
-    variables: State = field(default_factory=dict)
+    def __init__(self) -> None:
+        self.commands: list[Command] = []
+        self.settings: list[Setting] = []
+        self.problems: list[Problem] = []
+        self.skipped: list[Skipped] = []
+        self.files: set[str] = set()  # that were sourced or run
+        self.reads: set[str] = set()
+        self.written: dict[int, dict[str, Word]] = {}  # by index of command: files that it names
+        self.complete = True
+        self.variables: State = {}
 
 
 class RequiredNamesError(Exception):
@@ -69,7 +68,7 @@ class Machine:
         self.reads = self.trace.reads
         self.touched: set[str] = set()  # names that were written, even if only for a while
         self.launched = 0  # how many servers it has started
-        self.wrote = False  # it has written a file
+        self.wrote = frozenset[str]()  # the paths that it has written to, on any branch
         self.state: State = {
             name: new(Variable, (word, None, True, None, False, False)) for name, word in context.inputs.items()
         }
@@ -107,6 +106,13 @@ class Machine:
             self.guessed.append(name)
             return None
         return unknown(name, span) if self.open or (self.context.host and self.context.host(name)) else None
+
+    def file(self, path: str) -> Variable:
+        """What the script has written to a path. UNSET if it has not."""
+        if path not in self.wrote:
+            return UNSET
+        self.touched.add(FILE + path)
+        return self.state.get(FILE + path, UNSET)
 
     def arguments(self, span: Span, tested: bool = False) -> tuple[Word, ...]:
         value = self.lookup(ARGUMENTS, span, tested)
@@ -148,7 +154,7 @@ class Machine:
             old = self.state.get(self.sink, UNSET).value
             text = join([old if isinstance(old, Word) else NOTHING, *values])
             self.spend(len(text.text) // 16)
-            self.state[self.sink] = Variable(assume(text) if self.assumptions else text)
+            self.state[self.sink] = holding(assume(text) if self.assumptions else text)
 
     def leave(self, waiting: list[Exit] | None = None) -> None:
         if not self.survey:
@@ -163,9 +169,12 @@ class Machine:
         if waiting:
             paths = waiting if self.dead else [*waiting, Exit(self.state, self.status)]
             self.spend(len(paths) * len(self.state) // 8)
-            self.enter(merge_states([path.state for path in paths]))
-            statuses = {path.status for path in paths}
-            self.status = statuses.pop() if len(statuses) == 1 else None if statuses & {0, None} else 1
+            state, status = paths[0]
+            if len(paths) > 1:
+                state, statuses = merge_states([path.state for path in paths]), {path.status for path in paths}
+                status = statuses.pop() if len(statuses) == 1 else None if statuses & {0, None} else 1
+            self.enter(state)
+            self.status = status
 
     def fork(self, *branches: Callable[[], object]) -> None:
         start, status, environment = self.state, self.status, self._environment
@@ -176,7 +185,7 @@ class Machine:
             self.status = status
             branch()
             if not self.dead:
-                ends.append(Exit(self.state, self.status))
+                ends.append(new(Exit, (self.state, self.status)))
         self.undecided -= 1
         self.dead = True
         self.gather(ends)

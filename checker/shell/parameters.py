@@ -63,6 +63,10 @@ class Parameters(Machine):
         name, span, operator = part.name, part.span, part.operator
         if not name:
             return unknown("text", span)
+        if not operator and not part.prefix and part.subscript is None and name.isidentifier():
+            plain = self.lookup(name, span)
+            if type(plain) is not Array:
+                return plain or computed("", span, name not in self.state)  # type: ignore[return-value]
         if part.prefix == "!":
             return self._indirect(part)
         value = self._raw(part, operator in _DEFAULTS or name == "#")
@@ -148,7 +152,7 @@ class Parameters(Machine):
         if kind == "=":
             default = self.text(part.operand)
             self.bind(name, assume(default) if assumed else default, part.span)
-        return part._replace(prefix="assumed" if assumed else "")
+        return part._replace(prefix="assumed") if assumed else part
 
     def _is_missing(self, part: Parameter, value: Word | list[Word] | None) -> bool | None:
         if not value:

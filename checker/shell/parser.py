@@ -7,7 +7,7 @@ import re
 from checker.facts import Problem
 from checker.shell.grammar import Parser
 from checker.shell.scanner import ParseError
-from checker.shell.syntax import Comment, Script
+from checker.shell.syntax import Script
 from checker.shell.texts import Without
 from checker.source import Memo, Source, Text
 
@@ -35,9 +35,8 @@ def _parse(text: Text) -> Script:
         problems = [problem._replace(certain=problem.code == "limit") for problem in problems]
     if isinstance(text, Source) and (form := _form_problem(text, parser)):
         problems.insert(0, form._replace(certain=form.certain and not _is_foreign(text, parser, False)))
-    comments = tuple([Comment(read.text[start:end], parser.span(start, end)) for start, end in parser.comments.items()])
     names = frozenset(filter(str.isidentifier, parser.expanded))
-    return Script(tuple(parser.finished), tuple(problems), bool(faults), comments, names)
+    return Script(tuple(parser.finished), tuple(problems), bool(faults), names)
 
 
 def _is_foreign(text: Text, parser: Parser, broken: bool) -> bool:

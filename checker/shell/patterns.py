@@ -59,6 +59,7 @@ def glob(pattern: str) -> re.Pattern[str] | None:
     return regex("".join(out))
 
 
+@lru_cache(maxsize=2048)
 def escaped(text: str) -> str:
     return re.sub(r"[^\w ]", r"\\\g<0>", text)
 

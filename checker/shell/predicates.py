@@ -10,7 +10,7 @@ from itertools import product
 from checker.facts import Word
 from checker.shell import limits, patterns
 from checker.shell.expansion import Expansion
-from checker.shell.state import FILE, Array, Variable
+from checker.shell.state import UNSET, Array, holding
 from checker.shell.syntax import Logic, Test
 from checker.shell.values import computed, is_empty, pieces_of, texts_of, unknown
 
@@ -65,7 +65,7 @@ class Predicates(Expansion):
             found = self.lookup(value.text, value.span, tested=True)
             self.shaky = self.shaky or variable is None
             return None if (variable.partial if variable else found is not None) else found is not None
-        if name in ("-e", "-f", "-r") and (FILE + value.text in self.state or self.locate(value)):
+        if name in ("-e", "-f", "-r") and (self.file(value.text) is not UNSET or self.locate(value)):
             return True
         return False if value.known and not value.text and name not in ("-o", "-t") else None
 
@@ -126,7 +126,8 @@ class Predicates(Expansion):
             return found is not None
 
         verdict = self.compare(search, value, pattern)
-        self.state["BASH_REMATCH"] = Variable(Array(tuple(groups)))
+        self.touched.add("BASH_REMATCH")
+        self.state["BASH_REMATCH"] = holding(Array(tuple(groups)))
         return verdict
 
     def test(self, words: Sequence[Word]) -> Verdict:

@@ -6,15 +6,16 @@ from collections.abc import Iterable
 from operator import attrgetter
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from checker.facts import Setting
 from checker.shell.machine import Trace
-from checker.shell.state import ARGUMENTS, INPUT, OUTPUT, UNSET, State
+from checker.shell.state import ARGUMENTS, FILE, INPUT, OUTPUT, UNSET, State
 from checker.shell.syntax import Block, Node
 
 if TYPE_CHECKING:
     from checker.shell.evaluate import Evaluator
 
 # Statements use these without that being noted.
-_IMPLICIT = frozenset({"IFS", "PWD", "BASH_SOURCE", "BASH_REMATCH", ARGUMENTS, INPUT, OUTPUT})
+_IMPLICIT = frozenset({"IFS", "PWD", "BASH_SOURCE", ARGUMENTS, INPUT, OUTPUT})
 # What an evaluator knows between statements, besides its variables.
 _mode = attrgetter("status", "ran_program", "dead", "open", "export_all", "launched", "wrote", "functions")
 
@@ -45,16 +46,30 @@ class Difference:
     def __init__(self, state: State, last: State) -> None:
         self.last = last
         self.names: set[str] = set()
-        self.compare(state, state.keys() | last.keys())
+        self.settings: dict[str, Setting] = {}  # what commands now inherit in place of the old value
+        self.pervasive: set[str] = set()  # names that can bear on a statement that does not use them
+        get = last.get
+        self.compare(state, [name for name, one in state.items() if one != get(name)])
+        self.compare(state, last.keys() - state.keys())
 
     def compare(self, state: State, names: Iterable[str]) -> None:
         for name in names:
-            (self.names.discard if state.get(name) == self.last.get(name) else self.names.add)(name)
-        pairs = [(name, state.get(name, UNSET).setting, self.last.get(name, UNSET).setting) for name in self.names]
-        self.settings = {name: new for name, new, _ in pairs if new}
-        self.everywhere = any(
-            not name.isidentifier() or name in _IMPLICIT or (not new) != (not old) for name, new, old in pairs
-        )
+            now, then = state.get(name), self.last.get(name)
+            if name in self.names:
+                self.names.remove(name)
+                self.pervasive.discard(name)
+                self.settings.pop(name, None)
+            if now != then:
+                self.names.add(name)
+                setting, old = (now or UNSET).setting, (then or UNSET).setting
+                if setting:
+                    self.settings[name] = setting
+                if (
+                    name in _IMPLICIT
+                    or (not setting) != (not old)
+                    or not (name.isidentifier() or name.startswith(FILE))
+                ):
+                    self.pervasive.add(name)
 
 
 def run(shell: Evaluator, body: Block, memory: Memory) -> None:
@@ -65,12 +80,7 @@ def run(shell: Evaluator, body: Block, memory: Memory) -> None:
         if shell.dead:
             break
         old = last[index] if index < len(last) else None
-        if (
-            old
-            and not difference.everywhere
-            and difference.names.isdisjoint(old.touched)
-            and old.before == _mode(shell)
-        ):
+        if old and not difference.pervasive and difference.names.isdisjoint(old.touched) and old.before == _mode(shell):
             step = _repeat(old, shell, difference)
         else:
             step = _evaluate(shell, node)
@@ -84,16 +94,17 @@ def run(shell: Evaluator, body: Block, memory: Memory) -> None:
 
 def _repeat(step: Step, shell: Evaluator, difference: Difference) -> Step:
     if fresh := difference.settings:
-        step.trace.commands = [
-            command._replace(env={name: fresh.get(name, one) for name, one in command.env.items()})
-            for command in step.trace.commands
-        ]
+        commands = step.trace.commands
+        for index, command in enumerate(commands):
+            if inherited := {name: setting for name, setting in fresh.items() if name in command.env}:
+                commands[index] = command._replace(env={**command.env, **inherited})
     if step.changed:
         difference.last.update(step.changed)
         shell.state.update(step.changed)
         shell.enter(shell.state)
-    shell.status, shell.ran_program, shell.dead, shell.open = step.after[:4]
-    shell.export_all, shell.launched, shell.wrote, shell.functions = step.after[4:]
+    if step.after != step.before:
+        shell.status, shell.ran_program, shell.dead, shell.open = step.after[:4]
+        shell.export_all, shell.launched, shell.wrote, shell.functions = step.after[4:]
     shell.guessed += step.guessed
     shell.steps += step.cost[0]
     shell.work += step.cost[1]
@@ -106,7 +117,7 @@ def _evaluate(shell: Evaluator, node: Node) -> Step:
     shell.reads, shell.touched = trace.reads, set()
     shell.execute(node)
     state = shell.state
-    names = state.keys() if shell.wrote else shell.touched | _IMPLICIT
+    names = shell.touched | _IMPLICIT
     changed = {name: variable for name in names if (variable := state.get(name)) and variable is not before.get(name)}
     cost = (shell.steps - steps, shell.work - work)
     return Step(mode, _mode(shell), changed, shell.touched | trace.reads, trace, shell.guessed[guessed:], cost)

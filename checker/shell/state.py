@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from checker.facts import Setting, Word
-from checker.shell.values import NOTHING, assume, join, one_of, perhaps, pieces_of, unknown
+from checker.shell.values import NOTHING, Joined, assume, join, new, one_of, perhaps, pieces_of, unknown
 from checker.source import Span
 
 
@@ -58,12 +58,19 @@ class Variable(NamedTuple):
 State = dict[str, Variable]
 ARGUMENTS, OUTPUT, INPUT, FILE = "@", ">", "<", "file:"
 UNSET = Variable(None)
+_UNBOUND = assume(NOTHING)
+
+
+def holding(value: Word | Array) -> Variable:
+    return new(Variable, (value, None, False, None, False, False))
 
 
 def merge_text(name: str, first: Word, second: Word) -> Word:
     """What two values start with stays known, so a string that branches append to does not double each time."""
     if first.text == second.text and first.choices == second.choices:
         return second if second.assumed else first
+    if type(first) is not Joined and type(second) is not Joined:
+        return one_of(name, (first, second))
     left, right = pieces_of(first), pieces_of(second)
     shared = _shared(left, right)
     if not shared:
@@ -131,10 +138,7 @@ def _merge_variable(name: str, first: Variable | None, second: Variable | None) 
         value = None
     else:
         # A name that one branch leaves unbound is empty there only by assumption.
-        left, right = (
-            side.value or NOTHING if bound else assume(NOTHING) for side, bound in ((one, first), (other, second))
-        )
-        assert isinstance(left, Word) and isinstance(right, Word)
+        left, right = one.value or (NOTHING if first else _UNBOUND), other.value or (NOTHING if second else _UNBOUND)
         value = merge_text(shown, left, right)
     setting = one.setting or other.setting
     if setting and one.setting and other.setting:
@@ -142,15 +146,18 @@ def _merge_variable(name: str, first: Variable | None, second: Variable | None) 
     elif setting:
         setting = setting._replace(value=perhaps(setting.value))
     partial = one.partial or other.partial or (one.value is None) != (other.value is None)
-    return Variable(value, one.span or other.span, one.exported or other.exported, setting, partial, one.integer)
+    return new(Variable, (value, one.span or other.span, one.exported or other.exported, setting, partial, one.integer))
 
 
 def merge_states(states: Sequence[State]) -> State:
     merged = states[0]
     for other in states[1:]:
-        changed = [name for name, variable in other.items() if merged.get(name) is not variable]
-        for name in (*changed, *(merged.keys() - other.keys())):
-            merged[name] = _merge_variable(name, merged.get(name), other.get(name))
+        get = merged.get
+        for name in [name for name, variable in other.items() if get(name) is not variable]:
+            merged[name] = _merge_variable(name, get(name), other.get(name))
+        if len(merged) > len(other):
+            for name in merged.keys() - other.keys():
+                merged[name] = _merge_variable(name, merged[name], None)
     return merged
 
 
@@ -158,9 +165,9 @@ def widen(state: State, before: State, span: Span) -> None:
     """Forgets what a turn of a loop changed, since nobody knows how many more turns there are."""
     for name, variable in state.items():
         old = before.get(name, UNSET).value
-        if variable.value is None or [item.text for item in items_of(old)] == [
-            i.text for i in items_of(variable.value)
-        ]:
+        if variable.value is None or variable.value is old:
+            continue
+        if [item.text for item in items_of(old)] == [item.text for item in items_of(variable.value)]:
             continue
         word = unknown(name if name.isidentifier() else "text", span)
         if isinstance(variable.value, Array):

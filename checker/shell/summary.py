@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from checker.facts import Word
 from checker.shell.syntax import Assignment, Declaration, Function, Parameter, Simple, Template
 from checker.source import Span
+
+_LEAVES = frozenset({str, bool, type(None), Span})
 
 
 class Summary(NamedTuple):
@@ -19,13 +20,15 @@ class Summary(NamedTuple):
     forwards: bool  # it hands all of its arguments to a command
 
 
-def _nodes(root: object) -> Iterator[object]:
-    pending = [root]
+def _nodes(root: Any) -> list[Any]:
+    found, pending = [], [root]
     while pending:
         node = pending.pop()
-        yield node
-        if isinstance(node, tuple | list) and not isinstance(node, Word | Span):
-            pending += node
+        if type(node) not in _LEAVES:
+            found.append(node)
+            if not isinstance(node, Word):
+                pending += node
+    return found
 
 
 def summarise(function: Function) -> Summary:
@@ -34,17 +37,17 @@ def summarise(function: Function) -> Summary:
     for node in _nodes(function.body):
         if isinstance(node, Word):
             words.append(node.text)
-        elif isinstance(node, Parameter):
+        elif type(node) is Parameter:
             reads.add(node.name)
-        elif isinstance(node, Assignment):
+        elif type(node) is Assignment:
             assigned.add(node.name)
-        elif isinstance(node, Declaration):
+        elif type(node) is Declaration:
             names = {one.name if isinstance(one, Assignment) else getattr(one, "text", "") for one in node.arguments}
             if node.keyword == "export":
                 exports |= names
             elif node.keyword != "readonly" and not any(name.startswith("-") and "g" in name for name in names):
                 local |= names
-        elif isinstance(node, Simple) and node.words:
+        elif type(node) is Simple and node.words:
             texts = [word.text for word in node.words if isinstance(word, Word)]
             if isinstance(node.words[0], Word):
                 calls.add(texts[0])

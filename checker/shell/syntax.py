@@ -195,14 +195,8 @@ Node: TypeAlias = (
 Block: TypeAlias = tuple[Node, ...]
 
 
-class Comment(NamedTuple):
-    text: str  # from the `#` to the end of the line
-    span: Span
-
-
 class Script(NamedTuple):
     body: Block  # of a broken script, the commands before the fault
     problems: tuple[Problem, ...]
     broken: bool
-    comments: tuple[Comment, ...]
     expanded: frozenset[str]  # the variables that it reads by name

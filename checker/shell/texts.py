@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from itertools import accumulate
 
 from checker.facts import Word
-from checker.shell.values import cut, join
+from checker.shell.values import cut, join, new
 from checker.source import Span, Text
 
 # Stands for an unknown piece, since the parser would read `<?NAME>` as two redirections.
@@ -58,9 +58,18 @@ class Spliced:
             found.append(cut(piece, min(max(start - offset, 0), stop), stop) if piece.known else piece)
         return found
 
+    def _place(self, start: int, end: int) -> Span:
+        """Of at most one character."""
+        index = bisect_right(self._starts, start) - 1
+        piece = self._pieces[index]
+        path, first, last = piece.span
+        if not (piece.known and piece.literal) or last - first != len(piece.text):
+            return piece.span
+        shift = first - self._starts[index]
+        return new(Span, (path, min(start + shift, last), min(end + shift, last)))
+
     def span(self, start: int, end: int) -> Span:
-        first = self._cuts(start, min(start + 1, end))[0].span
-        last = self._cuts(max(start, end - 1), end)[0].span
+        first, last = self._place(start, min(start + 1, end)), self._place(max(start, end - 1), end)
         if first.path != self.path:
             return self._whole
         return Span(first.path, first.start, max(first.end, last.end)) if last.path == first.path else first

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache
 from itertools import product
 from math import prod
 
@@ -42,6 +43,7 @@ def unknown(name: str, span: Span) -> Word:
     return new(Word, (f"<?{name}>", span, False, False, False, (), False))
 
 
+@lru_cache(maxsize=1024)
 def label(text: str) -> str:
     """Text made fit to stand inside `<?...>`."""
     return re.sub(r"<\?|[<>\s]", "", text)[:60]
@@ -131,13 +133,20 @@ def one_of(name: str, values: Iterable[Word]) -> Word:
     options = tuple(distinct.values())
     if len(options) == 1:
         return options[0]
-    span = next((option.span for option in options if option.text), options[0].span)
+    span, assumed, complete = None, False, True
+    texts: list[str] = []
+    for option in options:
+        if span is None and option.text:
+            span = option.span
+        assumed = assumed or option.assumed
+        complete = complete and (option.known or bool(option.choices))
+        texts += (option.text,) if option.known else option.choices
+    span = span or options[0].span
     if len(options) > limits.VARIANTS * 4:
         return unknown(name, span)
-    texts = [texts_of(option) for option in options]
-    choices = tuple(dict.fromkeys(text for some in texts for text in some)) if all(texts) else ()
-    assumed = any(option.assumed for option in options)
-    merged = OneOf(f"<?{name}>", span, False, assumed, False, choices if len(choices) <= limits.CHOICES else (), False)
+    choices = tuple(dict.fromkeys(texts)) if complete else ()
+    choices = choices if len(choices) <= limits.CHOICES else ()
+    merged = new(OneOf, (f"<?{name}>", span, False, assumed, False, choices, False))
     merged.options = options
     return merged
 
