@@ -8,7 +8,7 @@ from typing import NamedTuple
 from checker.engines import flag_faults
 from checker.engines.arguments import Item, Match, match, sought, split
 from checker.engines.catalog import Catalog, Edition
-from checker.engines.faults import STOPS, Fault, agreed, shown
+from checker.engines.faults import STOPS, TEMPLATE, Fault, agreed, shown
 from checker.engines.release import Window, window_of
 from checker.facts import Argument, Launch, Related, Word
 from checker.readers.engine_config import words_of
@@ -63,7 +63,7 @@ def judge_arguments(catalog: Catalog, launch: Launch, image: str | None) -> Verd
     for group in (filed, items):
         readings = []
         for item in group:
-            texts = tuple([one.text if one.known else None for one in item.values])
+            texts = tuple([one.text if one.known and TEMPLATE not in one.text else None for one in item.values])
             key = item.word.text, texts, spare
             reading = known.get(key) or known.setdefault(key, _read(catalog, image, launch.entry, *key))
             spare = 0 if reading.spare else spare
@@ -116,7 +116,7 @@ def _read(
 ) -> _Reading:
     window = window_of(catalog, image)
     written = text.partition("=")[0]
-    if "<?" in written:
+    if "<?" in written or TEMPLATE in written:
         return _Reading(written, opaque=True)
     if flag_faults.is_wrappers(catalog.entry(entry), written):
         return _Reading(written)

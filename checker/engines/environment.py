@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from checker.engines import variable_faults
 from checker.engines.catalog import Catalog
-from checker.engines.faults import Fault, agreed, shown
+from checker.engines.faults import TEMPLATE, Fault, agreed, shown
 from checker.engines.release import window_of
 from checker.engines.variable_faults import overwritten
 from checker.facts import Related, Setting
@@ -31,7 +31,9 @@ def judge_settings(catalog: Catalog, image: str | None, settings: Iterable[Setti
     for setting in settings:
         name, value = setting.name, setting.value
         if name in names or name.startswith(prefixes):
-            for fault in catalog.memo(_faults, image, name, value.text if value.known else None):
+            for fault in catalog.memo(
+                _faults, image, name, value.text if value.known and TEMPLATE not in value.text else None
+            ):
                 of_value = fault.code.endswith("value")
                 subject = f"{name} {value.text}" if of_value and value.literal else name
                 yield VariableFault(fault, setting, subject, not value.maybe and not (of_value and value.assumed))

@@ -9,6 +9,7 @@ from checker.engines.catalog import Edition
 from checker.engines.release import Window
 
 STOPS = "the server stops at startup"
+TEMPLATE = "{{"  # a value that holds this is filled in before the file runs
 
 
 class Fault(NamedTuple):

@@ -10,7 +10,7 @@ from functools import cache
 
 from checker.engines.arguments import Match, match, sought, spellings
 from checker.engines.catalog import Edition
-from checker.engines.faults import STOPS, Fault, advice, dated, shown, since, usable
+from checker.engines.faults import STOPS, TEMPLATE, Fault, advice, dated, shown, since, usable
 from checker.engines.records import Entry, Flag
 from checker.wording import did_you_mean, listing
 
@@ -103,7 +103,7 @@ def value_fault(edition: Edition, entry: str, text: str, following: Values, spar
     if matched.inline is not None:
         if takes == 0:
             return _switch_with_value(written, matched.inline, flag, None)
-        values, most = [None if "<?" in matched.inline else matched.inline], 0
+        values, most = [None if "<?" in matched.inline or TEMPLATE in matched.inline else matched.inline], 0
     elif len(following) < (takes if isinstance(takes, int) else takes == "+") and None not in following:
         wanted = "a value" if takes in (1, "+") else f"{takes} values"
         return _invalid(f"`{written}` needs {wanted} and has {len(following) or 'none'}", "always", None, "give it one")

@@ -15,6 +15,7 @@ from tests.support import report
         ("vllm v0.25.1", """--speculative-config '{"method": "mtp"}' --max-model-len auto"""),
         ("vllm v0.25.1", "--middleware a --middleware b --moe-backend FlashInfer-TRTLLM"),
         ("vllm v0.35.0", "--disable-prefix-caching"),
+        ("sglang v0.5.16", "--port {{PORT}} --tp={{TP}}"),
         ("vllm v0.11.0", """-O '{"level": 3}'"""),
         ("vllm v0.11.0", "-O3 -O.use_inductor=false --limit-mm-per-prompt.image 2"),
         ("vllm v0.25.1", "-O 3 -q fp8 -tp=2 --api-key a b --hf-token --chat-template '- x'"),

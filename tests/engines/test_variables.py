@@ -20,6 +20,7 @@ def exporting(release, *pairs):
         ("vllm v0.27.1", "VLLM_ROCM_USE_AITER=True"),
         ("vllm v0.27.1", "VLLM_USE_NCCL_SYMM_MEM=$(probe)"),
         ("vllm v0.27.1", "MAX_JOBS=4"),
+        ("vllm v0.27.1", "VLLM_USE_NCCL_SYMM_MEM={{symmetric}}"),
         ("vllm nightly", "VLLM_NEXT_WEEK=1"),
     ],
 )
