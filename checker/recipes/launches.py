@@ -57,9 +57,9 @@ def _launch(recipe: Node, role: Role, path: str) -> Launch:
             arguments.append(Argument(f"--{flag}", section.keys[name], node))
             argv += words_of(arguments[-1])
     argv = [
-        word._replace(text=f"<?{word.text.strip('{}')}>", known=False) if word.text[:1] == "@" else word
+        word._replace(text=f"<?{word.text.strip('{}')}>", known=False) if _PLACEHOLDER(word.text) else word
         for word in argv
-    ]  # filled in later
+    ]
     model = recipe.value("identity", "model", "repo") or recipe.value("model", "path")
     nodes = [recipe.value("resources", "agg_nodes"), recipe.value("roles", "agg", "nodes")]
     return Launch(
