@@ -8,6 +8,7 @@ The clone is only read: the edits are made in a scratch copy.
 from __future__ import annotations
 
 import argparse
+import compileall
 import os
 import re
 import statistics
@@ -16,6 +17,8 @@ import sys
 import tempfile
 from collections.abc import Callable, Sequence
 from pathlib import Path
+
+import checker
 
 MASTER, CHANGELOG = "configs/nvidia-master.yaml", "perf-changelog.yaml"
 RECIPES = "benchmarks/multi_node/srt-slurm-recipes"
@@ -96,6 +99,7 @@ def main() -> None:
     parser.add_argument("--runs", type=int, default=3)
     parser.add_argument("--scale", action="store_true", help="also time ten times the configs, and a 10 MB changelog")
     arguments = parser.parse_args()
+    compileall.compile_dir(Path(checker.__file__).parent, quiet=1)  # as an installed package is
     with tempfile.TemporaryDirectory() as scratch:
         tree = Path(scratch)
         git(tree, "clone", "--quiet", "--shared", "--no-checkout", str(arguments.clone.resolve()), ".")

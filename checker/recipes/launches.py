@@ -48,6 +48,10 @@ def _entry(recipe: Node, engine: str) -> str:
     return f"dynamo.{engine}" if frontend == "dynamo" and engine in _OWN_SERVERS else _OWN_SERVERS.get(engine, engine)
 
 
+def _unknown(placeholder: Word) -> Word:
+    return placeholder._replace(text=f"<?{placeholder.text.strip('{}')}>", known=False)
+
+
 def _launch(recipe: Node, role: Role, path: str) -> Launch:
     section, arguments = role.arguments, []
     argv = list(flattened(section)) if section and role.engine in NESTED_ENGINES else []
@@ -56,10 +60,7 @@ def _launch(recipe: Node, role: Role, path: str) -> Launch:
             flag = name if role.engine in _KEEP_SPELLING else name.replace("_", "-")
             arguments.append(Argument(f"--{flag}", section.keys[name], node))
             argv += words_of(arguments[-1])
-    argv = [
-        word._replace(text=f"<?{word.text.strip('{}')}>", known=False) if _PLACEHOLDER(word.text) else word
-        for word in argv
-    ]
+    argv = [_unknown(word) if word.text[:1] in "@{" and _PLACEHOLDER(word.text) else word for word in argv]
     model = recipe.value("identity", "model", "repo") or recipe.value("model", "path")
     nodes = [recipe.value("resources", "agg_nodes"), recipe.value("roles", "agg", "nodes")]
     return Launch(
