@@ -17,7 +17,8 @@ from checker.source import Span
 
 
 def _values(run: Run, launched: bool) -> dict[str, Value]:
-    table, variables, found = run.weights.recipe, run.weights.variables, {}
+    table, variables = run.weights.recipe, run.weights.variables
+    found: dict[str, Value] = {}
     for name, node in leaves(run.job.recipe) if run.job.recipe else ():
         variable = name.rpartition(".")[2] if name.rpartition(".")[2].isupper() else ""
         if among(name, table.ignored) or among(variable, variables.ignored):
