@@ -27,10 +27,12 @@ from checker.source import Source
 SECONDS = 30  # of CPU time for one input
 DEMO = Path(__file__).parent.parent / "examples/demo/repo"
 TOKENS = [
-    *r"""" ' ` \ $ ${ } $( ) $(( )) ( [[ ]] [ ] { ; ;; & && || | < > << <<EOF EOF <<< # ! = += =( * ? @ ~ - -- : , . %""".split(),
+    *r"""" ' ` \ $ ${ } $( ) $(( )) ( [[ ]] [ ] { ; ;; & && || | < > << <<EOF EOF""".split(),
+    *"""<<< # ! = += =( * ? @ ~ - -- : , . %""".split(),
     *"if then else fi case esac in for do done while until function local export unset eval source return exit".split(),
     *"shift set read printf echo break continue declare -A -i cd let trap exec sudo env bash -c docker run -e".split(),
-    *"$@ $# $? $0 $1 ${x:-y} ${x[@]} ${#x} ${!x} ${x/a/b} ${x:1:-9} {1..3} =~ -gt 0 -1 08 1e9 99999999999999999999".split(),
+    *"$@ $# $? $0 $1 ${x:-y} ${x[@]} ${#x} ${!x} ${x/a/b} ${x:1:-9} {1..3} =~".split(),
+    *"-gt 0 -1 08 1e9 99999999999999999999".split(),
     *"null true [] {} &a *a <<: !!binary !!set --- base: zip_override_a: roles: args: env: image: command:".split(),
     *("\n", "\n", " ", "\t", "\r", "\0", "\u4e2d", "\u00b2", "\ue000", "\udcff", "<?x>", "vllm serve ", "IFS="),
 ]

@@ -136,9 +136,8 @@ def main() -> None:
                 "-qam",
                 "Grow",
             )
-            print(
-                f"  {row('10 MB changelog, staged entry', edit_master, '--staged', runs=1) / staged:.1f} times the staged entry"
-            )
+            grown = row("10 MB changelog, staged entry", edit_master, "--staged", runs=1)
+            print(f"  {grown / staged:.1f} times the staged entry")
 
 
 if __name__ == "__main__":

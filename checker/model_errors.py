@@ -32,7 +32,7 @@ def validate(model: type[T], data: Any, source: Source, node: Node | None) -> T:
         fail(source, offset, f"`{'.'.join(map(str, (*steps, error['loc'][-1])))}` is required")
     reason = "should be a mapping" if error["type"] == "dataclass_type" else error["msg"]
     reason = reason.removeprefix("Value error, ").removeprefix("Input ").replace("a valid tuple", "a list")
-    fail(source, offset, f"`{field}`: {reason}" if field else reason)
+    return fail(source, offset, f"`{field}`: {reason}" if field else reason)
 
 
 def _rank(error: ErrorDetails, data: Any) -> tuple[bool, int, bool]:

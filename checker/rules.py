@@ -107,7 +107,7 @@ class Rule(Memo):
     @property
     def severity(self) -> Severity:
         """A rule that is off is a notice where it runs all the same, as in its own examples."""
-        return self.level if self.level in ("error", "warning") else "notice"  # type: ignore[return-value]
+        return self.level if self.level in ("error", "warning") else "notice"
 
     @property
     def kind_name(self) -> str:

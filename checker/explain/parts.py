@@ -126,6 +126,8 @@ def standing(side: Snapshot, launch: Launch, name: str) -> tuple[bool, str] | No
             return (False, f"is {'ambiguous' if matched.candidates else 'not a flag'} in {edition}") if strict else None
     else:
         record = edition.variable(name)
+        if (old := edition.catalog.overlay.old_prefix) and name.startswith(old) and record is None:
+            return False, f"has the old prefix `{old}` in {edition}"
         if record is None or not (record.read or record.status):
             return (False, f"is not read by {edition}") if name.startswith(edition.catalog.prefixes) else None
     if record.status:

@@ -15,7 +15,8 @@ if TYPE_CHECKING:
     from checker.snapshot import Snapshot
 
 Measure = Literal[
-    "tp", "ep", "expert-parallel", "pp", "dcp", "dp-attn", "speculates", "workers", "concurrency", "isl", "osl", "model", "router"
+    "tp", "ep", "expert-parallel", "pp", "dcp", "dp-attn", "speculates",
+    "workers", "concurrency", "isl", "osl", "model", "router"
 ]  # fmt: skip
 
 

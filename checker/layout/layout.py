@@ -151,7 +151,7 @@ class Layout(Memo):
 
     def _paths(self, key: str) -> set[str]:
         """Files and folders that a config runs, or would if they existed."""
-        found = set()
+        found: set[str] = set()
         for target in self.targets(key):
             found.update(target.beneath, target.brings, *[one.paths for one in (target.main, *target.also) if one])
         return found | set(filter(None, map(self.tree.resolve, found)))
@@ -172,11 +172,8 @@ class Layout(Memo):
         starts = {template.partition("{")[0] for template in templates} - {""}
         starts |= {folder for run in runs for folder in run.folders.values()}
         bare = any(
-            run.recipe
-            and not run.folders
-            and run.recipe[0].startswith("{")
-            or run.script
-            and run.script[0].startswith("{")
+            (run.recipe and not run.folders and run.recipe[0].startswith("{"))
+            or (run.script and run.script[0].startswith("{"))
             for run in runs
         )
         return (self.root,) if bare else tuple(self.root + start for start in starts)

@@ -38,7 +38,8 @@ def recipe_jobs(layout: Layout, target: Target, points: Sequence[Point], source:
             problems.append(_bad_selector(main, key, error, source))
     if len(variants) > 1 and not run.match:
         if run.binds_image:
-            message = f"`{key}` must run one variant of {main.written}, which has {len(variants)}; add a selector such as `:{variants[0].name}`"
+            message = f"`{key}` must run one of the {len(variants)} variants of {main.written}"
+            message += f"; add a selector such as `:{variants[0].name}`"
             problems.append(Problem("no-variant", main.span, f"{key} {main.written}", message))
         else:
             skipped.append(Skipped(source.path, f"`{key}` runs several of its variants at once"))

@@ -12,7 +12,22 @@ Number = int | None
 Expression = tuple[Any, ...]
 
 _TOKEN = re.compile(r"\s*(<\?[^>]*>|\d[\w#@]*|[A-Za-z_]\w*|\*\*|\+\+|--|&&|\|\||(?:<<|>>|[-+*/%&|^<>=!])=?|\S)")
-_LEVELS = (",", "= += -= *= /= %= <<= >>= &= |= ^=", "?", "||", "&&", "|", "^", "&", "== !=", "< > <= >=", "<< >>", "+ -", "* / %", "**")  # fmt: skip
+_LEVELS = (
+    ",",
+    "= += -= *= /= %= <<= >>= &= |= ^=",
+    "?",
+    "||",
+    "&&",
+    "|",
+    "^",
+    "&",
+    "== !=",
+    "< > <= >=",
+    "<< >>",
+    "+ -",
+    "* / %",
+    "**",
+)
 _POWER = {token: level for level, tokens in enumerate(_LEVELS, 1) for token in tokens.split()}
 _ASSIGNING, _PREFIX = 2, len(_LEVELS) + 1
 
@@ -22,10 +37,23 @@ def _quotient(left: int, right: int) -> int:
 
 
 _BINARY: dict[str, Callable[[int, int], int]] = {
-    **{"+": operator.add, "-": operator.sub, "*": operator.mul, "&": operator.and_, "|": operator.or_},
-    **{"^": operator.xor, "<": operator.lt, ">": operator.gt, "<=": operator.le, ">=": operator.ge},
-    **{"==": operator.eq, "!=": operator.ne, "/": _quotient, "%": lambda a, b: a - b * _quotient(a, b)},
-    **{"<<": lambda a, b: a << (b & 63), ">>": lambda a, b: a >> (b & 63), "**": lambda a, b: pow(a, b, 1 << 64)},
+    "+": operator.add,
+    "-": operator.sub,
+    "*": operator.mul,
+    "&": operator.and_,
+    "|": operator.or_,
+    "^": operator.xor,
+    "<": operator.lt,
+    ">": operator.gt,
+    "<=": operator.le,
+    ">=": operator.ge,
+    "==": operator.eq,
+    "!=": operator.ne,
+    "/": _quotient,
+    "%": lambda a, b: a - b * _quotient(a, b),
+    "<<": lambda a, b: a << (b & 63),
+    ">>": lambda a, b: a >> (b & 63),
+    "**": lambda a, b: pow(a, b, 1 << 64),
 }
 _UNARY: dict[str, Callable[[int], int]] = {"-": operator.neg, "+": operator.pos, "!": operator.not_, "~": operator.inv}
 

@@ -260,9 +260,20 @@ class Builtins(Control):
         self.bind(words[1].text, utilities.printf(words[2:], span) or unknown(words[1].text, span), words[1].span)
 
     BUILTINS: ClassVar[dict[str, Callable[[Any, Words, Span], object]]] = {
-        **{"unset": _unset, "set": _set, "shift": _shift, "exit": _exit, "return": _return, "let": _let},
-        **{"cd": _cd, "pushd": _cd, "popd": _cd, "pwd": _pwd, "read": _read, "getopts": _getopts},
-        **{"mapfile": _mapfile, "readarray": _mapfile},
+        "unset": _unset,
+        "set": _set,
+        "shift": _shift,
+        "exit": _exit,
+        "return": _return,
+        "let": _let,
+        "cd": _cd,
+        "pushd": _cd,
+        "popd": _cd,
+        "pwd": _pwd,
+        "read": _read,
+        "getopts": _getopts,
+        "mapfile": _mapfile,
+        "readarray": _mapfile,
         "break": lambda self, words, span: self._jump(words, 0),
         "continue": lambda self, words, span: self._jump(words, 1),
         "false": lambda self, words, span: self.answer(False),

@@ -53,7 +53,8 @@ def _definitions(source: Source) -> dict[str, Function]:
 def _parts(source: Source) -> list[Node | dict[str, Function]]:
     """Its statements, with each run of definitions as one."""
     parts: list[Node | dict[str, Function]] = []
-    for defining, nodes in groupby(parse(source).body, lambda node: type(node) is Function):
+    for defining, run in groupby(parse(source).body, lambda node: type(node) is Function):
+        nodes = list(run)
         parts += [{node.name: node for node in nodes if type(node) is Function}] if defining else nodes
     return parts
 

@@ -233,7 +233,7 @@ class Evaluator(Calls):
 
     def _forget(self, words: Sequence[Word], program: str) -> None:
         """A file that another program may have edited is no longer known."""
-        for word in words[-1:] if not program.startswith("python") or words[1:2] and words[1].text != "-m" else ():
+        for word in words[-1:] if not program.startswith("python") or (words[1:2] and words[1].text != "-m") else ():
             if self.file(word.text) is not UNSET:
                 self.state[FILE + word.text] = Variable(unknown("file", word.span))
 

@@ -117,8 +117,8 @@ class Expansion(Parameters):
                 continue
             parts = token.parts
             if token.special:
-                for parts in patterns.braces(token.parts):
-                    found += self._fields(self._home(parts))
+                for reading in patterns.braces(token.parts):
+                    found += self._fields(self._home(reading))
             elif len(parts) == 1 and (simple := self._simple(parts[0])):
                 found.append(simple)
             else:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import re
 import warnings
 from collections.abc import Iterator, Sequence
@@ -13,8 +14,17 @@ from checker.shell.syntax import Literal, Part
 from checker.shell.values import computed, portion
 
 _CLASSES = {
-    **{"alpha": "a-zA-Z", "digit": "0-9", "alnum": "a-zA-Z0-9", "upper": "A-Z", "lower": "a-z", "space": r"\s"},
-    **{"blank": r" \t", "xdigit": "0-9a-fA-F", "punct": r"!-/:-@\[-`{-~", "word": r"\w", "print": " -~"},
+    "alpha": "a-zA-Z",
+    "digit": "0-9",
+    "alnum": "a-zA-Z0-9",
+    "upper": "A-Z",
+    "lower": "a-z",
+    "space": r"\s",
+    "blank": r" \t",
+    "xdigit": "0-9a-fA-F",
+    "punct": r"!-/:-@\[-`{-~",
+    "word": r"\w",
+    "print": " -~",
 }
 _BRACKET = r"\[[!^]?+\]?+(?:\[:\w+:\]|\\.|[^\]])*+\]"
 _GLOB = re.compile(rf"(?s)\\.|[?*+@!]\(|{_BRACKET}|\*+(?!\()|.")
@@ -128,7 +138,7 @@ def _first_brace(atoms: list[Part]) -> Iterator[list[Part]]:
     for edges in sorted(groups):
         before, after, inner = atoms[: edges[0]], atoms[edges[-1] + 1 :], atoms[edges[0] + 1]
         if len(edges) > 2:
-            yield from ([*before, *atoms[a + 1 : b], *after] for a, b in zip(edges, edges[1:], strict=False))
+            yield from ([*before, *atoms[a + 1 : b], *after] for a, b in itertools.pairwise(edges))
             return
         if edges[1] - edges[0] == 2 and type(inner) is Literal and (items := _sequence(texts[edges[0] + 1])):
             yield from ([*before, Literal(computed(item, inner.value.span), False), *after] for item in items)

@@ -101,7 +101,7 @@ class Predicates(Expansion):
     def _number(self, value: Word) -> Word:
         return (
             value
-            if value.choices or value.text.isdecimal() and value.text[0] != "0"
+            if value.choices or (value.text.isdecimal() and value.text[0] != "0")
             else self.arithmetic(value, value.span)
         )
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
 from checker.facts import Word
 from checker.shell.values import cut, join, new
@@ -35,7 +35,7 @@ class Without:
 
     def value(self, start: int, end: int) -> Word:
         edges = [start, *self.gaps[bisect_right(self.gaps, start) : bisect_left(self.gaps, end)], end]
-        return join([value_at(self._outer, *self._outside(*pair)) for pair in zip(edges, edges[1:], strict=False)])
+        return join([value_at(self._outer, *self._outside(*pair)) for pair in pairwise(edges)])
 
 
 class Spliced:

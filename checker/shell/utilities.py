@@ -155,8 +155,12 @@ def _same_path(words: Sequence[Word], span: Span) -> Word | None:
 
 
 PRINTERS: dict[str, Printer] = {
-    **{"echo": echo, "printf": printf, "dirname": dirname, "basename": basename},
-    **{"realpath": _same_path, "readlink": _same_path},
+    "echo": echo,
+    "printf": printf,
+    "dirname": dirname,
+    "basename": basename,
+    "realpath": _same_path,
+    "readlink": _same_path,
 }
 FILTERS: dict[str, Filter] = {"seq": _seq, "sort": _sort, "paste": _paste, "tr": _tr, "cut": _cut, "head": _head}
 

@@ -27,7 +27,8 @@ _DOCKER = Wrapper(
     container=True,
 )
 _SRUN = Wrapper(
-    bare="--overlap --exclusive --pty --label --unbuffered --verbose --quiet --exact --whole --oversubscribe --overcommit "
+    bare="--overlap --exclusive --pty --label --unbuffered --verbose --quiet --exact --whole "
+    "--oversubscribe --overcommit "
     "--kill-on-bad-exit --preserve-env --container-writable --container-readonly --container-remap-root --no-kill "
     "--container-mount-home --container-entrypoint --no-container-mount-home --no-container-entrypoint "
     "--no-container-remap-root --container-entrypoint-log -l -u -v -Q -s -O -K -E -k"
@@ -83,7 +84,7 @@ def unwrap(words: Sequence[Word]) -> Unwrapped:
     result = Unwrapped(words)
     while result.words and (program := result.words[0].text.rpartition("/")[2]) in PROGRAMS:
         rest = result.words
-        skip = int(program == "docker" and rest[1:2] and rest[1].text == "container" or 0)
+        skip = int((program == "docker" and rest[1:2] and rest[1].text == "container") or 0)
         key = next(
             (key for key in ((program,), (program, *(w.text for w in rest[1 + skip : 2 + skip]))) if key in WRAPPERS),
             None,
@@ -127,7 +128,7 @@ def _strip(outer: Unwrapped, key: tuple[str, ...], index: int) -> Unwrapped:
             index += 1
             options.append((flag, words[index]))
         index += 1
-    if wrapper.operands and key[-1] in ("run", "create") or wrapper is _APPTAINER:
+    if (wrapper.operands and key[-1] in ("run", "create")) or wrapper is _APPTAINER:
         image = words[index] if index < len(words) else unknown("image", words[0].span)
     index += wrapper.operands
     settings, passed, removed = (

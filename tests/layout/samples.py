@@ -35,7 +35,7 @@ DISAGG = dedent("""\
     name: lark
     model: {path: lark, container: "lmsysorg/sglang:v0.5.12", precision: fp8}
     dynamo: {version: 0.9.1}
-    resources: {gpu_type: h200, gpus_per_node: 8, prefill_nodes: 1, prefill_workers: 1, decode_nodes: 2, decode_workers: 2}
+    resources: {gpu_type: h200, prefill_nodes: 1, prefill_workers: 1, decode_nodes: 2, decode_workers: 2}
     backend:
       decode_environment: {SGLANG_DISAGGREGATION_WAITING_TIMEOUT: "600"}
       sglang_config:
