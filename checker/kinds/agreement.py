@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 Measure = Literal[
     "tp", "ep", "expert-parallel", "pp", "dcp", "dp-attn", "speculates",
-    "workers", "concurrency", "isl", "osl", "model", "router"
+    "workers", "concurrency", "isl", "osl", "model", "router", "gpus", "gpu-type"
 ]  # fmt: skip
 
 

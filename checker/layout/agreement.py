@@ -55,7 +55,9 @@ def _model(names: Points, job: Job) -> Iterator[Disagreement]:
         and all(word.text.lower() != claimed.lower() for word in checkpoints)
     ):
         for word in checkpoints[:1]:
-            yield Disagreement("model", *claim_of(job.point, "", names.model), f"`{word.text}`", word.span, sure=False)
+            yield Disagreement(
+                "model", *claim_of(job.point, "", names.model), f"`{word.text}`", word.span, sure=bool(job.recipe)
+            )
 
 
 def _is_unread(side: Snapshot, job: Job, variable: str) -> bool:

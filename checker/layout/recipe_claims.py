@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from math import prod
 
 from checker.facts import Job, Launch, Point
 from checker.layout.claims import Disagreement, block_of, blocks_of, claim_of
@@ -13,6 +14,7 @@ from checker.layout.profile import Points
 from checker.readers.yaml import Node
 from checker.recipes.format import workers
 
+_GPU = re.compile(r"\b(?:g?[abh]\d{2,3}|mi\d{3}x)\b")
 _DYNAMO_PINS = (
     *(("dynamo", key) for key in ("version", "wheel", "hash")),
     *(("dynamo", "source", key) for key in ("pypi", "wheel", "rev", "sha")),
@@ -23,6 +25,9 @@ _DYNAMO_PINS = (
 def recipe_disagreements(names: Points, job: Job) -> Iterator[Disagreement]:
     if job.recipe is not None:
         yield from _workers(names, job, job.recipe)
+        yield from _gpus(names, job, job.recipe)
+        yield from _gpu_type(names, job.point, job.recipe)
+        yield from _installed_router(names, job.point, job.recipe)
         yield from _concurrency(job.point, job.recipe)
         yield from _lengths(job.point, job.recipe)
         yield from _router(names, job.point, job.recipe)
@@ -57,6 +62,46 @@ def _counts(launch: Launch, workers: int) -> tuple[int, ...]:
     """A row may count each data-parallel rank as a worker."""
     size = measures(launch).get("tp")
     return (workers, workers * size.value // size.factor) if size and size.factor else (workers,)
+
+
+def _gpus(names: Points, job: Job, recipe: Node) -> Iterator[Disagreement]:
+    """A worker needs a GPU for each rank, and its role's nodes must hold all of its workers."""
+    point, field = job.point, names.claims.get("gpus", "")
+    for launch in job.launches:
+        block = block_of(names, point, launch.role)
+        fields = {} if block is None else point.fields[block] if block else point.fields
+        claimed, found = fields.get(field), measures(launch)
+        if type(claimed) is not int:
+            continue
+        claim, sizes = claim_of(point, block or "", field), [found[name] for name in ("tp", "pp") if name in found]
+        nodes, each = recipe.get("roles", launch.role, "nodes"), recipe.value("resources", "gpus_per_node")
+        count = fields.get(names.claims.get("workers", ""), 1)
+        if prod(size.value for size in sizes) > claimed:
+            shown = " and ".join(size.shown for size in sizes if size.given)
+            yield Disagreement("gpus", *claim, shown, sizes[0].span)
+        elif nodes and type(nodes.data) is type(each) is type(count) is int and 0 < nodes.data * each < claimed * count:
+            shown = f"`nodes: {nodes.data}` of {each} GPUs for {count} x {claimed}"
+            yield Disagreement("gpus", *claim, shown, nodes.span)
+
+
+def _gpu_type(names: Points, point: Point, recipe: Node) -> Iterator[Disagreement]:
+    node, runner = recipe.get("resources", "gpu_type"), str(point.fields.get(names.runner, ""))
+    on_runner = _GPU.findall(runner)
+    if node and _GPU.fullmatch(node.text or "") and on_runner and node.text not in on_runner:
+        yield Disagreement("gpu-type", *claim_of(point, "", names.runner), f"`gpu_type: {node.text}`", node.span)
+
+
+def _installed_router(names: Points, point: Point, recipe: Node) -> Iterator[Disagreement]:
+    """A router that a variable of the recipe pins for pip."""
+    field = names.claims.get("router", "")
+    claim, name = node_at(point, f"{field}.version"), lookup(point.fields, f"{field}.name")
+    if not (claim and claim.text and isinstance(name, str)):
+        return
+    for mapping in filter(None, (recipe.get("environment"), recipe.get("frontend", "env"))):
+        for node in mapping.entries.values():
+            pin = re.search(rf"(?<![\w-]){re.escape(name)}==([\w.+]+)", (node.text or "").replace("_", "-"))
+            if pin and not _same_version(claim.text, pin[1]):
+                yield Disagreement("router", f"`{field}.version: {claim.text}`", claim.span, f"`{pin[0]}`", node.span)
 
 
 def _concurrency(point: Point, recipe: Node) -> Iterator[Disagreement]:

@@ -34,6 +34,7 @@ points:
     speculates: spec-decoding
     pcp: pcp-size
     workers: num-worker
+    gpus: gpus-per-worker
     router: router
 
 runners:

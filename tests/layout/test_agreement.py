@@ -1,6 +1,6 @@
 import pytest
 
-from tests.layout.samples import MASTER, MULTI, SCRIPT, SERVE, disaggregated, edited, scripted
+from tests.layout.samples import E2E, MASTER, MULTI, SCRIPT, SERVE, disaggregated, edited, fragments, scripted
 from tests.support import findings
 
 MTP = {"path": SCRIPT.replace(".sh", "_mtp.sh")}
@@ -25,6 +25,8 @@ def test_agreeing_repositories_pass():
         ("decode_workers: 2", "decode_workers: 3", ["decode.num-worker: 2", "3 decode"]),
         ("4x8", "8x16", ["concurrency 4", "8, 16"]),
         ("isl: 1024", "isl: 8192", ["isl: 1024", "8192"]),
+        ("gpu_type: h200", "gpu_type: b200", ["runner: h200", "b200"]),
+        ("backend:", "environment: {PACKAGES: dynamo-router==0.8.0}\nbackend:", ["0.9.1", "0.8.0"]),
         ("version: 0.9.1", "version: 1.0.0", ["0.9.1", "1.0.0"]),
         ("example/Lark-70B", "example/Lark-8B", ["Lark-70B", "Lark-8B"]),
         ("tp_size: 8", "tp_size: 8, speculative-algorithm: EAGLE", ["spec-decoding: none"]),
@@ -95,3 +97,8 @@ def test_a_speculative_row_must_speculate_at_some_point():
 def test_runner_names(runner, known):
     files = {**scripted(runner=runner), "configs/runners.yaml": "labels: {h200: [h200-east-slurm_0]}\n"}
     assert reported(files) == ([] if known else [("recipe/unknown-runner", "warning")])
+
+
+def test_a_worker_needs_a_gpu_for_each_rank():
+    (finding,) = findings(edited(fragments(), E2E + MASTER, "gpus-per-worker: 8", "gpus-per-worker: 4"), rule="recipe/")
+    assert "`gpus-per-worker: 4`" in finding["message"] and "--tensor-parallel-size 8" in finding["message"]
