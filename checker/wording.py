@@ -3,14 +3,23 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from functools import cache
 
 
 def did_you_mean(word: str, known: Iterable[str]) -> str:
     """`; did you mean ...?`, or nothing when no name is close."""
-    from difflib import get_close_matches
+    likeness, name = max(((_likeness(word, name), name) for name in known), default=(0, ""))
+    return f"; did you mean `{name}`?" if likeness else ""
 
-    close = get_close_matches(word, sorted(known), n=1, cutoff=0.7)
-    return f"; did you mean `{close[0]}`?" if close else ""
+
+@cache
+def _likeness(word: str, name: str) -> float:
+    """0 unless they are close. It is kept, since each release of an engine offers nearly the same names."""
+    from difflib import SequenceMatcher
+
+    pair = SequenceMatcher(None, name, word)
+    close = all(ratio() >= 0.7 for ratio in (pair.real_quick_ratio, pair.quick_ratio, pair.ratio))
+    return pair.ratio() if close else 0
 
 
 def count(number: int, noun: str) -> str:

@@ -45,7 +45,15 @@ def missing(layout: Layout, reference: Reference, key: str) -> Problem:
     first, *others = reference.paths
     folder, name = posixpath.split(first)
     beside = layout.tree.memo(_names_by_folder).get(folder, [])
-    hint = "".join(f", nor does {posixpath.basename(path)}" for path in others) or did_you_mean(name, beside)
+    hint = "".join(f", nor does {posixpath.basename(path)}" for path in others)
+    if name.endswith(
+        ".sh"
+    ):  # its name is built from the config's fields, so it has more likely moved than been misspelt
+        names = set(map(posixpath.basename, reference.paths))
+        moved = [path for path in layout.tree.paths if posixpath.basename(path) in names]
+        hint += f"; there is one at {moved[0]}" if moved else ""
+    else:
+        hint += did_you_mean(name, beside)
     return Problem("missing-file", reference.span, f"{key} {name}", f"`{key}` runs {first}, which does not exist{hint}")
 
 

@@ -90,3 +90,9 @@ def test_each_side_of_a_move_has_its_own_profile():
 def test_a_bad_profile_says_why(file, text, message):
     with pytest.raises(UsageError, match=message):
         findings({**fragments(), f".policy/{file}": text})
+
+
+def test_a_moved_script_is_pointed_out():
+    moved = SCRIPT.replace("lark_", "deprecated/lark_")
+    (finding,) = findings(scripted(path=moved), rule="recipe/")
+    assert finding["message"].endswith(f"there is one at {moved}")
