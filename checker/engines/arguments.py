@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Mapping, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import compress
 from typing import Any, NamedTuple
 
@@ -57,7 +57,8 @@ def split(argv: Sequence[Word]) -> tuple[tuple[Word, ...], list[Item]]:
     texts = [word.text for word in argv]
     end = texts.index("--") if "--" in texts else len(texts)
     starts = list(compress(range(end), map(is_flag, texts)))
-    items = [Item(argv[a], tuple(argv[a + 1 : b])) for a, b in zip(starts, [*starts[1:], end], strict=False)]
+    pairs = [(argv[a], tuple(argv[a + 1 : b])) for a, b in zip(starts, [*starts[1:], end], strict=False)]
+    items = list(map(partial(tuple.__new__, Item), pairs))
     return tuple(argv[: starts[0] if starts else end]), items
 
 

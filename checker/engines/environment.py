@@ -15,7 +15,12 @@ from checker.facts import Related, Setting
 from checker.readers.files import is_readable
 from checker.repo.tree import Tree
 
-_READ_IN_PYTHON = r"""(?:getenv|environ\.get)\(\s*["']{0}["']|environ\[["']{0}["']\](?!\s*=[^=])"""
+# Each starts with plain text, which is fast to search for.
+_READS = (
+    r"\$\{?[#!]?(\w+)",
+    r"""getenv\(\s*["'](\w+)["']""",
+    r"""environ(?:\.get\(\s*["']|\[["'](?=\w+["']\](?!\s*=[^=])))(\w+)["']""",
+)
 
 
 class VariableFault(NamedTuple):
@@ -75,10 +80,9 @@ def _rival(catalog: Catalog, image: str | None, name: str) -> tuple[str, str] | 
 
 def is_read_by_repository(tree: Tree, name: str) -> bool:
     """Whether a script or a program of the repository's own uses a variable."""
-    pattern = re.compile(rf"\$\{{?[#!]?{re.escape(name)}\b|" + _READ_IN_PYTHON.format(re.escape(name)))
-    return any(name in text and pattern.search(text) for text in tree.memo(_reading_texts))
+    return name in tree.memo(_names_read)
 
 
-def _reading_texts(tree: Tree) -> list[str]:
-    sources = (tree.find(path) for path in tree.paths if is_readable(path) or path.endswith(".py"))
-    return [source.text for source in sources if source and ("$" in source.text or "env" in source.text)]
+def _names_read(tree: Tree) -> set[str]:
+    sources = filter(None, (tree.find(path) for path in tree.paths if is_readable(path)))
+    return {name for source in sources for pattern in _READS for name in re.findall(pattern, source.text)}

@@ -204,4 +204,4 @@ def _key_edits(side: Snapshot, users: Users, source: Source, old: str, new: str)
 
 
 def _mappings(source: Source) -> list[Node]:
-    return [node for document in read_yaml(source).documents for node in document.walk() if node.entries]
+    return [node for document in read_yaml(source).documents for node in document.mappings()]

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import re
-from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import pairwise
 
 from checker.change import Change
-from checker.facts import Job, Related, Word
-from checker.findings import Hit
+from checker.facts import Command, Job, Related, Word
+from checker.findings import Hit, Severity
 from checker.layout.claims import SPECULATES, Disagreement, claim_of, disagreements
 from checker.layout.measures import measures
 from checker.layout.profile import Points
@@ -42,10 +42,10 @@ def _model(names: Points, job: Job) -> Iterator[Disagreement]:
     served: list[Word] = []
     for launch in job.launches:
         served += launch.argv[:1] if launch.entry.endswith("serve") else ()
-        for word, following in zip(launch.argv, [*launch.argv[1:], None], strict=False):
-            if "-model" in word.text and word.text.startswith(_MODEL_FLAGS):
-                flag, equals, value = word.text.partition("=")
-                served += filter(None, [word._replace(text=value) if equals else following] * (flag in _MODEL_FLAGS))
+        for index in [index for index, word in enumerate(launch.argv) if "-model" in word.text]:
+            flag, equals, value = launch.argv[index].text.partition("=")
+            if flag in _MODEL_FLAGS:
+                served += [launch.argv[index]._replace(text=value)] if equals else launch.argv[index + 1 : index + 2]
     if job.recipe and (repository := job.recipe.get("identity", "model", "repo")):
         served.append(repository.word)
     checkpoints = [word for word in served if word.certain and _CHECKPOINT(word.text)]
@@ -98,29 +98,27 @@ def unused_inputs(side: Snapshot, inputs: Mapping[str, str]) -> Iterator[Hit]:
 
 
 def untemplated(side: Snapshot, clients: Sequence[str], flags: Sequence[str]) -> Iterator[Hit]:
-    calls, endings = defaultdict(list), tuple(clients)
     for job in filter(_speculates, side.jobs):
-        switch = job.recipe and (
-            job.recipe.get("benchmark", "use_chat_template") or job.recipe.get("benchmark", "env", "USE_CHAT_TEMPLATE")
-        )
-        if switch and (switch.text or "").lower() == "false" and not job.recipe.get("benchmark", "custom_tokenizer"):  # type: ignore[union-attr]
-            yield Hit(switch.span, "template", {"how": "the recipe switches the chat template off"}, about=job)
-        for command in job.commands:
-            for word in command.words[:2]:
-                if word.text.endswith(endings) and word.text.rpartition("/")[2] in clients:
-                    if command.span.path == job.path:
-                        calls[command.span].append((job, command))
-                    break
-    for span, found in calls.items():
-        for job, command in found:
-            if not any(text in flags for word in command.words for text in (word.text, *word.choices)):
-                pairs = zip(command.words, command.words[1:], strict=False)
-                hidden = any(word.text.startswith("<?") and not before.text.startswith("--") for before, word in pairs)
+        if job.recipe and (benchmark := job.recipe.get("benchmark")):
+            switch = benchmark.get("use_chat_template") or benchmark.get("env", "USE_CHAT_TEMPLATE")
+            if switch and (switch.text or "").lower() == "false" and not benchmark.get("custom_tokenizer"):
+                yield Hit(switch.span, "template", {"how": "the recipe switches the chat template off"}, about=job)
+        for command in _calls(job, tuple(clients)):
+            span, words = command.span, command.words
+            if not any(text in flags for word in words for text in (word.text, *word.choices)):
+                hidden = any(word.text[:2] == "<?" and before.text[:2] != "--" for before, word in pairwise(words))
                 how = f"`{command.program}` has no `{flags[0]}`"
-                place = span._replace(end=span.start + len(command.words[0].text))
-                yield Hit(
-                    place, "template", {"how": how}, about=job, cap="warning" if hidden or command.assumed else None
-                )
+                place = span._replace(end=span.start + len(words[0].text))
+                cap: Severity | None = "warning" if hidden or command.assumed else None
+                yield Hit(place, "template", {"how": how}, about=job, cap=cap)
+
+
+def _calls(job: Job, programs: tuple[str, ...]) -> Iterator[Command]:
+    for command in job.commands:
+        for word in command.words[:2] if command.span.path == job.path else ():
+            if word.text.endswith(programs) and word.text.rpartition("/")[2] in programs:
+                yield command
+                break
 
 
 def dropped_recipes(change: Change) -> Iterator[Hit]:

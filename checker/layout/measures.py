@@ -46,23 +46,26 @@ def topology() -> Topology:
     return model.load(Topology, model.shipped_source(POLICY / "topology.yaml"))
 
 
-@cache
-def _flags(engine: str) -> frozenset[str]:
-    methods = topology().engines.get(engine, {}).values()
-    return frozenset(flag.replace("_", "-") for one in methods for flag in (*one.flags, *one.times, *one.unless))
+class _FlagsByText(dict[str, str | None]):
+    """The flag of each word seen so far, if it bears on one of an engine's measures."""
+
+    def __init__(self, engine: str) -> None:
+        methods = topology().engines.get(engine, {}).values()
+        flags = (flag for one in methods for flag in (*one.flags, *one.times, *one.unless))
+        self._wanted = {"--config", *(flag.replace("_", "-") for flag in flags)}
+
+    def __missing__(self, text: str) -> str | None:
+        flag = text.partition("=")[0].partition(".")[0].replace("_", "-")
+        return self.setdefault(text, flag if flag in self._wanted else None)
 
 
-@lru_cache(maxsize=1 << 14)
-def _flag_in(engine: str, text: str) -> str | None:
-    """The flag of a word, if it bears on a measure."""
-    flag = text.partition("=")[0].partition(".")[0].replace("_", "-")
-    return flag if flag.startswith("-") and (flag in _flags(engine) or flag == "--config") else None
+_flags_of = cache(_FlagsByText)
 
 
 def _given(engine: str, argv: Sequence[Word]) -> dict[str, Given]:
-    found = {}
+    found, flags = {}, _flags_of(engine)
     for index, word in enumerate(argv, 1):
-        if flag := _flag_in(engine, word.text):
+        if flag := flags[word.text]:
             _, equals, value = word.text.partition("=")
             after = argv[index] if index < len(argv) and not argv[index].text.startswith("-") else None
             found[flag] = Given(word, Word(value, *word[1:]) if equals else after)

@@ -14,7 +14,7 @@ from checker.matching.installs import Install, installs
 from checker.matching.invocation import Invocation, invocation, on_any_branch, program_of
 from checker.matching.values import MAPPING, Fact, Fields, Value
 from checker.matching.vocabulary import load_vocabulary
-from checker.matching.writes import Surroundings, Write, surroundings, writes
+from checker.matching.writes import Surroundings, Write, is_to_file, surroundings, writes
 from checker.readers.instructions import is_dockerfile
 
 if TYPE_CHECKING:
@@ -113,7 +113,8 @@ class CommandFact(Fact):
             yield from (InstallFact(self, one) for one in installs(self.command, self.call, earlier))
 
     def writes(self) -> Iterator[WriteFact]:
-        if self.command.redirects or self.program in self.side.policy.tree.memo(load_vocabulary).programs:
+        known = self.program in self.side.policy.tree.memo(load_vocabulary).programs
+        if known or (self.command.redirects and any(map(is_to_file, self.command.redirects))):
             around = self.side.memo(_surroundings, self.path, self.file.path)
             yield from (WriteFact(self, one) for one in writes(self.command, self.call, around))
 

@@ -84,7 +84,7 @@ def _settings(side: Snapshot, needles: Needles) -> Iterator[SettingFact]:
 def _given_by(side: Snapshot, config: Config) -> Iterator[Setting]:
     """The NAME=VALUE items of a config's rows."""
     field = side.layout.profile.points.settings if side.layout else ""
-    for listed in filter(None, (node.entries.get(field) for node in config.node.walk())):
+    for listed in filter(None, (node.entries.get(field) for node in config.node.mappings())):
         for word in (item.word for item in listed.items):
             name, equals, value = word.text.partition("=")
             if equals:

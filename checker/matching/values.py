@@ -65,6 +65,9 @@ class Record(Mapping[str, Any]):
             raise KeyError(name)
         return getattr(self, name.replace("-", "_"))
 
+    def get(self, name: str, default: Any = None) -> Any:
+        return getattr(self, name.replace("-", "_")) if name in self.FIELDS else default
+
     def __iter__(self) -> Iterator[str]:
         return iter(self.FIELDS)
 

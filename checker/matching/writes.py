@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from checker.facts import Command, Word
+from checker.facts import Command, Redirect, Word
 from checker.matching.installed import SIGNS, locate, mentioned, printed_path, readable, traced
 from checker.matching.installs import package_name
 from checker.matching.invocation import Invocation, invocation
@@ -45,6 +45,10 @@ def surroundings(tree: Tree, vocabulary: Vocabulary, path: str, commands: Sequen
     text = tree.source(path).text
     telling = any(sign in text for sign in (*SIGNS, *vocabulary.source_folders))
     return Surroundings(tree, vocabulary, text, commands, telling)
+
+
+def is_to_file(redirect: Redirect) -> bool:
+    return redirect.operator in _WRITING and not redirect.target.text.startswith("/dev/")
 
 
 def writes(command: Command, call: Invocation, around: Surroundings) -> Iterator[Write]:

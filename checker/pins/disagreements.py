@@ -48,18 +48,20 @@ def _left_behind(side: Snapshot) -> set[object]:
 def _candidates(paths: list[str], index: Index) -> Iterator[Pin]:
     families = index.tables.families
 
-    def wanted(source: Source) -> bool:
-        if is_python(source):
-            return _python_may_matter(source.text, index)
-        return (
-            any(name in source.text.lower() for name in families) or re.search("[0-9a-f]{7}", source.text) is not None
-        )
-
-    for pin in index.search((path for path in paths if index.zone(path) == "shared"), wanted):
+    for pin in index.search(
+        (path for path in paths if index.zone(path) == "shared"), lambda source: source.memo(_may_matter, index)
+    ):
         if pin.form == "image":
             continue
         if (pin.name and pin.value.kind == "hash") or (pin.name in families and pin.value.kind == "version"):
             yield pin
+
+
+def _may_matter(source: Source, index: Index) -> bool:
+    if is_python(source):
+        return _python_may_matter(source.text, index)
+    lower = source.text.lower()
+    return any(name in lower for name in index.tables.families) or re.search("[0-9a-f]{7}", source.text) is not None
 
 
 def _python_may_matter(text: str, index: Index) -> bool:

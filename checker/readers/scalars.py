@@ -17,7 +17,7 @@ _TEXTUAL = re.compile(r"(?i)version|wheel|tag|hash|rev(ision)?$|arch").search
 
 
 def ambiguous_scalars(source: Source, root: Node | None) -> Iterator[Problem]:
-    for mapping in root.walk() if root and _SUSPECT(source.text) else ():
+    for mapping in root.mappings() if root and _SUSPECT(source.text) else ():
         for name, value in mapping.entries.items():
             for node in value.items or (value,):
                 text = node.text

@@ -70,6 +70,17 @@ class Node:
             start = max(source.text.find("\n", start, self.end), start)
         return Embedded(self.text or "", source, start + bool(self.style), self.end)
 
+    def mappings(self) -> Iterator[Node]:
+        """Those of `walk` that have entries."""
+        seen, pending = set(), [self]
+        while pending:
+            node = pending.pop()
+            if node not in seen:
+                seen.add(node)
+                if node.entries:
+                    yield node
+                pending += [one for one in node.items or node.entries.values() if one.text is None][::-1]
+
     def walk(self) -> Iterator[Node]:
         """This node and all below it. A node that aliases reach several times comes once."""
         seen, pending = set(), [self]
@@ -186,9 +197,10 @@ def _compose(source: Source, problems: list[Problem]) -> Iterator[Node]:
     while event := next_event():
         kind = type(event)
         if kind is scalar_event:
-            style = event.style or ("!" if event.tag and event.tag not in _TYPED_TAGS else "")
-            node: Node = Scalar(path, event.start_mark.index, event.end_mark.index, intern(event.value), style)
+            text, style = intern(event.value), event.style or ""
+            node: Node = Scalar(path, event.start_mark.index, event.end_mark.index, text, style)
             if event.anchor or event.tag:
+                node.style = style or ("!" if event.tag and event.tag not in _TYPED_TAGS else "")
                 _skip_properties(node, source.text)
                 if event.anchor:
                     anchors[event.anchor] = (node, 1, 0)

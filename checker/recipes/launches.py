@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Mapping
+from functools import lru_cache
 
 from checker.facts import Argument, Launch, Setting, Word
 from checker.readers.engine_config import NESTED_ENGINES, flattened, words_of
@@ -18,7 +20,8 @@ _is_filled_at_run_time = re.compile(r"\{[a-z_]+\}|^@|\$[{\w]").search
 _IMAGE = re.compile(r"[\w.:-]+[/#][\w./#-]+[:@][\w.:@-]+").fullmatch
 
 
-def settings_of(mapping: Node | None) -> dict[str, Setting]:
+@lru_cache(maxsize=1 << 12)
+def settings_of(mapping: Node | None) -> Mapping[str, Setting]:
     """A plain scalar reaches the process as Python prints it, so `true` becomes `True`."""
     if mapping is None:
         return {}
@@ -67,7 +70,7 @@ def _launch(recipe: Node, role: Role, path: str) -> Launch:
         role.engine,
         _entry(recipe, role.engine),
         tuple(argv),
-        settings_of(role.env) | settings_of(recipe.get("environment")),
+        {**settings_of(role.env), **settings_of(recipe.get("environment"))},
         role.place.span,
         path,
         image_of(role.container)

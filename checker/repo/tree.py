@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import io
 import os
 import posixpath
 import stat
@@ -61,7 +62,7 @@ class Tree(Memo):
                     return None
                 reached = posixpath.dirname(reached)
             elif part not in ("", "."):
-                step = posixpath.join(reached, part)
+                step = f"{reached}/{part}" if reached else part
                 kind = self.kinds.get(step)
                 if kind == SUBMODULE:
                     return None
@@ -99,11 +100,6 @@ class Tree(Memo):
             return self.source(path)
         except (UnreadableError, LimitError):
             return None
-
-    def holding(self, *needles: str) -> list[str]:
-        """The files whose text holds one of some words."""
-        sources = filter(None, map(self.find, self.paths))
-        return [source.path for source in sources if any(needle in source.text for needle in needles)]
 
 
 class GitTree(Tree):
@@ -173,20 +169,24 @@ class WorkTree(Tree):
     def content(self, path: str) -> bytes:
         if self._git and path in self._not_checked_out:
             return self._git.blob(self._not_checked_out[path])
-        file = self.root / path
+        file = f"{self.root}/{path}"
         try:
-            if not self.memo(WorkTree._is_inside, posixpath.dirname(path)):
+            if not self.memo(WorkTree._is_inside, path.rpartition("/")[0]):
                 raise UnreadableError("its folder is a link that leaves the repository")
             if self.kinds[path] == LINK:
-                return os.fsencode(file.readlink())
-            if (size := file.stat().st_size) > limits.FILE_BYTES:
-                raise too_large(size)
-            return file.read_bytes()
+                return os.fsencode(Path(file).readlink())
+            with io.FileIO(file) as stream:
+                if (size := os.fstat(stream.fileno()).st_size) > limits.FILE_BYTES:
+                    raise too_large(size)
+                return stream.readall()
         except OSError as error:
             raise UnreadableError(str(error.strerror).lower()) from error
 
     def _is_inside(self, directory: str) -> bool:
-        return (self.root / directory).resolve().is_relative_to(self.root)
+        folder = self.root / directory
+        if not directory or folder.is_symlink() or not self.memo(WorkTree._is_inside, posixpath.dirname(directory)):
+            return folder.resolve().is_relative_to(self.root)
+        return True
 
 
 class MemoryTree(Tree):

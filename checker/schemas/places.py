@@ -26,7 +26,7 @@ def judge(source: Source, root: Node, schema: Schema, keys: Collection[str] | No
 
 
 def _judge(source: Source, root: Node, schema: Schema, keys: frozenset[str] | None) -> list[Placed]:
-    schema = schema.for_file(lambda key: key in source.text and any(key in node.entries for node in root.walk()))
+    schema = schema.for_file(lambda key: key in source.text and any(key in node.entries for node in root.mappings()))
     if keys is None or not isinstance(root, Map):
         misfits = schema.misfits(root.data)
     else:

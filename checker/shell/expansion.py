@@ -10,7 +10,7 @@ from checker.errors import LimitError
 from checker.facts import Word
 from checker.shell import limits, patterns
 from checker.shell.parameters import Parameters, is_all
-from checker.shell.state import UNSET, merge_words
+from checker.shell.state import UNSET, Array, merge_words
 from checker.shell.syntax import Arithmetic, Literal, Parameter, Part, Substitution, Template, Token
 from checker.shell.values import (
     NOTHING,
@@ -121,6 +121,8 @@ class Expansion(Parameters):
                     found += self._fields(self._home(reading))
             elif len(parts) == 1 and (simple := self._simple(parts[0])):
                 found.append(simple)
+            elif len(parts) == 1 and (items := self._items(parts[0])) is not None:
+                found += items
             else:
                 found += self._fields(parts)
             if len(found) > limits.WORDS:
@@ -139,6 +141,16 @@ class Expansion(Parameters):
             self.reads.add(part.name)
             return value
         return None
+
+    def _items(self, part: Part) -> tuple[Word, ...] | None:
+        """The next most usual: all of an array, quoted."""
+        if type(part) is not Parameter or not part.quoted or part.operator or part.prefix or not is_all(part, "@"):
+            return None
+        value = self.state.get(part.name, UNSET).value
+        if type(value) is not Array:
+            return None
+        self.reads.add(part.name)
+        return value.items
 
     def _fields(self, parts: Sequence[Part]) -> list[Word]:
         ifs, chunks = self.ifs(), self._chunks(parts, False)

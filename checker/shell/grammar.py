@@ -44,6 +44,9 @@ class Parser(SimpleParser):
             if (char in "tefd}" and self._keyword() in _CLOSERS) or text.startswith((";;", ";&"), self.at):
                 break
             node = self._chain()
+            if text[self.at : self.at + 1] == "\n":
+                nodes.append(node)
+                continue
             char = self.peek()
             nodes.append(syntax.Background(node) if char == "&" else node)
             if char == "&" or (char == ";" and not text.startswith((";;", ";&"), self.at)):
@@ -66,6 +69,8 @@ class Parser(SimpleParser):
 
     def _chain(self) -> Node:
         first = self._pipeline()
+        if self.text[self.at : self.at + 1] in "\n;":
+            return first
         rest = []
         while self.peek() in "&|" and (operator := self.text[self.at : self.at + 2]) in ("&&", "||"):
             self.at += 2
@@ -83,7 +88,7 @@ class Parser(SimpleParser):
             if self.peek() in "\n;":
                 return syntax.Group(())
         node = self._command(keyword)
-        if self.peek() == "|":
+        if text[self.at : self.at + 1] != "\n" and self.peek() == "|":
             stages = [node]
             while self.peek() == "|" and not text.startswith("||", self.at):
                 self.at += 2 if text.startswith("|&", self.at) else 1

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from itertools import zip_longest
 from operator import attrgetter
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -17,7 +18,7 @@ if TYPE_CHECKING:
 # Statements use these without that being noted.
 _IMPLICIT = frozenset({"IFS", "PWD", "BASH_SOURCE", ARGUMENTS, INPUT, OUTPUT})
 # What an evaluator knows between statements, besides its variables.
-_mode = attrgetter("status", "ran_program", "dead", "open", "export_all", "launched", "wrote", "functions")
+_mode = attrgetter("status", "ran_program", "dead", "open", "export_all", "launched", "wrote", "functions", "exited")
 
 
 class Step(NamedTuple):
@@ -73,23 +74,27 @@ class Difference:
 
 
 def run(shell: Evaluator, body: Block, memory: Memory) -> None:
-    whole, last, steps, start = shell.trace, memory.steps, [], shell.state.copy()
+    last, steps, start = memory.steps, list[Step](), shell.state.copy()
     difference = Difference(start, memory.start)
     memory.start, memory.steps = {}, []  # until this run has ended well
-    for index, node in enumerate(body):
+    in_step = False  # the shell's mode is known to be that of the last run
+    for node, old in zip_longest(body, last):
         if shell.dead:
             break
-        old = last[index] if index < len(last) else None
-        if old and not difference.pervasive and difference.names.isdisjoint(old.touched) and old.before == _mode(shell):
-            step = _repeat(old, shell, difference)
+        if (
+            old
+            and not difference.pervasive
+            and difference.names.isdisjoint(old.touched)
+            and (in_step or old.before == _mode(shell))
+        ):
+            step, in_step = _repeat(old, shell, difference), True
         else:
-            step = _evaluate(shell, node)
+            step, in_step = _evaluate(shell, node), False
             if old and (old.changed or step.changed):
                 difference.last.update(old.changed)
                 difference.compare(shell.state, old.changed.keys() | step.changed.keys())
         steps.append(step)
-        _add(whole, step.trace)
-    shell.trace, memory.start, memory.steps = whole, start, steps
+    shell.trace, memory.start, memory.steps = _joined([step.trace for step in steps]), start, steps
 
 
 def _repeat(step: Step, shell: Evaluator, difference: Difference) -> Step:
@@ -102,9 +107,9 @@ def _repeat(step: Step, shell: Evaluator, difference: Difference) -> Step:
         difference.last.update(step.changed)
         shell.state.update(step.changed)
         shell.enter(shell.state)
-    if step.after != step.before:
+    if step.after is not step.before:
         shell.status, shell.ran_program, shell.dead, shell.open = step.after[:4]
-        shell.export_all, shell.launched, shell.wrote, shell.functions = step.after[4:]
+        shell.export_all, shell.launched, shell.wrote, shell.functions, shell.exited = step.after[4:]
     shell.guessed += step.guessed
     shell.steps += step.cost[0]
     shell.work += step.cost[1]
@@ -120,17 +125,22 @@ def _evaluate(shell: Evaluator, node: Node) -> Step:
     names = shell.touched | _IMPLICIT
     changed = {name: variable for name in names if (variable := state.get(name)) and variable is not before.get(name)}
     cost = (shell.steps - steps, shell.work - work)
-    return Step(mode, _mode(shell), changed, shell.touched | trace.reads, trace, shell.guessed[guessed:], cost)
+    after = mode if (now := _mode(shell)) == mode else now
+    return Step(mode, after, changed, shell.touched | trace.reads, trace, shell.guessed[guessed:], cost)
 
 
-def _add(whole: Trace, part: Trace) -> None:
-    if part.written:
-        whole.written.update({len(whole.commands) + index: files for index, files in part.written.items()})
-    whole.commands += part.commands
-    whole.reads |= part.reads
-    whole.settings += part.settings
-    if part.files or part.problems or part.skipped or not part.complete:
-        whole.problems += part.problems
-        whole.skipped += part.skipped
-        whole.files |= part.files
-        whole.complete = whole.complete and part.complete
+def _joined(parts: list[Trace]) -> Trace:
+    whole = Trace()
+    commands, settings, reads = whole.commands, whole.settings, whole.reads
+    for part in parts:
+        if part.written:
+            whole.written.update({len(commands) + index: files for index, files in part.written.items()})
+        commands += part.commands
+        settings += part.settings
+        reads |= part.reads
+        if part.files or part.problems or part.skipped or not part.complete:
+            whole.problems += part.problems
+            whole.skipped += part.skipped
+            whole.files |= part.files
+            whole.complete = whole.complete and part.complete
+    return whole

@@ -7,7 +7,7 @@ import re
 from checker.facts import Problem, Word
 from checker.shell import limits
 from checker.shell.syntax import Redirection
-from checker.shell.texts import value_at
+from checker.shell.texts import Without, value_at
 from checker.shell.values import new
 from checker.source import Source, Span, Text
 
@@ -31,7 +31,7 @@ class Scanner:
         self.at = 0
         self.depth = depth
         self.direct = type(source) is Source
-        self.comments: dict[int, int] = {}
+        self.comments: dict[int, int] = {}  # complete only where carriage returns were dropped
         self.documents: list[tuple[int, int]] = []
         self.pending: list[tuple[Redirection, tuple[int, int]]] = []  # here-documents that start after this line
         self.substitutions = 0  # how many are open here
@@ -72,7 +72,7 @@ class Scanner:
         gap = _GAP(text, start)
         assert gap
         at = self.at = gap.end()
-        if "#" in gap[0]:
+        if type(self.source) is Without and "#" in gap[0]:
             self.comments.update([comment.span() for comment in _COMMENTS(text, start, at)])
         return text[at : at + 1]
 

@@ -78,6 +78,8 @@ class Spliced:
         if start == end:
             return Word("", self.span(start, end))
         cuts = self._cuts(start, end)
+        if len(cuts) == 1:
+            return cuts[0]
         return join(cuts, self.span(start, end) if cuts[0].span.path == self.path else None)
 
 

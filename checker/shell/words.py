@@ -18,6 +18,13 @@ from checker.source import Text
 Matcher = Callable[[str, int], re.Match[str] | None]
 
 _BARE = re.compile(r"""[^ \t\n;&|()<>\\'"$`]+""").match
+# Most words are plain, or hold nothing but one variable.
+_USUAL = re.compile(
+    r"""(?: (?P<bare> [^ \t\n;&|()<>\\'"$`*?\[{~]++ ) | "(?P<double> [^"\\$`]++ )" | '(?P<single> [^']*+ )'
+          | (?P<quote> "? ) \$ (?: (?P<name> [A-Za-z_]\w*+ ) | \{ (?P<braced> [A-Za-z_]\w*+ ) \} ) (?P=quote)
+        ) (?=[ \t\n;&|)])""",
+    re.VERBOSE | re.ASCII,
+).match
 _SPECIAL = re.compile(r"[*?{~]|\[.").search
 _NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_]*|[0-9@*#?$!-]").match
 _BRACED = re.compile(r"([#!](?=[\w@*]|[#?$!-]\}))?([A-Za-z_][A-Za-z0-9_]*|[0-9]+|[@*#?$!-])").match
@@ -40,6 +47,14 @@ class WordParser(Scanner):
     def word(self, patterns: bool = False) -> Token | None:
         """The word that starts here, if one does. `patterns` allows `@(a|b)` whatever the shell's options."""
         start = self.at
+        if usual := _USUAL(self.text, start):
+            self.at = end = usual.end()
+            if not (name := usual["name"] or usual["braced"]):
+                return self.value(*usual.span(usual.lastgroup or 0))
+            quoted = bool(usual["quote"])
+            self.expanded.add(name)
+            part = new(Parameter, (name, quoted, self.span(start + quoted, end - quoted), "", "", None, None, None))
+            return new(Template, ((part,), self.span(start, end), False))
         parts: list[Part] = []
         special = self.word_parts(parts, patterns)
         return self.token(parts, start, special) if parts else None

@@ -11,7 +11,7 @@ from checker.globs import matcher
 from checker.readers.files import is_readable
 from checker.rules import Rule
 from checker.snapshot import Snapshot
-from checker.waivers.read import MARK, Waiver, config_waivers, inline_waivers
+from checker.waivers.read import Waiver, config_waivers, inline_waivers
 
 # Beside the files that readers know, these take `#` comments and can hold a finding.
 _COMMENTED = (".txt", ".in", ".cmake", ".toml", ".cfg", ".env", ".hcl", ".mk", "Makefile")
@@ -93,7 +93,7 @@ class Waivers:
     def expired(self) -> Iterator[Problem]:
         """Ended waivers of the whole tree, since old debt does not excuse one."""
         side = self.side
-        for one in self._written(side.paths if side.scope is None else side.tree.holding(MARK)):
+        for one in self._written(side.paths if side.scope is None else side.tree.paths):
             if isinstance(one, Waiver) and (why := self._ended.get(one) or self._past_date(one) or self._left(one)):
                 message = f"this waiver of `{one.terms.rule}` {why}"
                 yield Problem("expired-waiver", one.span, one.terms.rule, message)
