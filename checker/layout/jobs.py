@@ -9,7 +9,7 @@ from functools import cache, partial
 from typing import TYPE_CHECKING
 
 from checker.errors import LimitError
-from checker.facts import Job, Launch, Point, Problem, Skipped
+from checker.facts import Job, Launch, Point, Problem, Related, Skipped
 from checker.layout.inputs import Deferred
 from checker.layout.targets import Reference, Target
 from checker.readers.launchers import is_launch, needles
@@ -130,7 +130,13 @@ def _script_job(layout: Layout, target: Target, point: Point, source: Source) ->
         return Job(point, path, files=files, inputs=inputs, complete=False, problems=(problem,))
     launches = tuple(bound(layout, launch, point, path) for launch in launches_in(trace, source, layout.tree))
     skipped = trace.skipped
-    if not launches:
+    if trace.refusal and not launches:
+        message = f"{path} exits with an error for this row of `{point.config.key}`, before it starts a server"
+        subject = f"{point.config.key} {path}"
+        trace.problems.append(
+            Problem("refused", point.row.span, subject, message, (Related(trace.refusal, "it exits here"),))
+        )
+    elif not launches:
         why = (
             "starts its servers in a way that cannot be followed"
             if target.brings or not trace.complete

@@ -174,6 +174,7 @@ class Builtins(Control):
             if names - self.given:
                 raise RequiredNamesError(names)
         self._code(words, self.previous)
+        self.exited = None if self.undecided or self.assumptions else span
         self.leave(self.returns[0])
 
     def _return(self, words: Words, span: Span) -> None:

@@ -56,6 +56,7 @@ class Evaluator(Calls):
         self._HANDLERS[type(node)](self, node)
 
     def finish(self) -> Trace:
+        self.trace.refusal = self.exited if self.dead and self.status else None
         self.gather(self.returns[0])
         self.trace.variables = self.state
         called = {span for span, _ in self.entered}

@@ -42,6 +42,7 @@ class Trace:
         self.reads: set[str] = set()
         self.written: dict[int, dict[str, Word]] = {}  # by index of command: files that it names
         self.complete = True
+        self.refusal: Span | None = None  # the `exit` with which the script is sure to fail
         self.variables: State = {}
 
 
@@ -68,6 +69,7 @@ class Machine:
         self.reads = self.trace.reads
         self.touched: set[str] = set()  # names that were written, even if only for a while
         self.launched = 0  # how many servers it has started
+        self.exited: Span | None = None  # the last `exit` that was sure to be reached
         self.wrote = frozenset[str]()  # the paths that it has written to, on any branch
         self.state: State = {
             name: new(Variable, (word, None, True, None, False, False)) for name, word in context.inputs.items()

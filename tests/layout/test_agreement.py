@@ -1,7 +1,7 @@
 import pytest
 
 from tests.layout.samples import E2E, MASTER, MULTI, SCRIPT, SERVE, disaggregated, edited, fragments, scripted
-from tests.support import findings
+from tests.support import findings, snapshot
 
 MTP = {"path": SCRIPT.replace(".sh", "_mtp.sh")}
 MTP_ROW = "{tp: 8, spec-decoding: mtp, conc-list: [4, 8]}"
@@ -102,3 +102,12 @@ def test_runner_names(runner, known):
 def test_a_worker_needs_a_gpu_for_each_rank():
     (finding,) = findings(edited(fragments(), E2E + MASTER, "gpus-per-worker: 8", "gpus-per-worker: 4"), rule="recipe/")
     assert "`gpus-per-worker: 4`" in finding["message"] and "--tensor-parallel-size 8" in finding["message"]
+
+
+def test_a_row_that_its_script_refuses():
+    script = f"if [[ $TP -ne 8 ]]; then\n  exit 1\nfi\nprobe || exit 2\n{SERVE}"
+    (finding,) = findings(
+        scripted("{tp: 8, conc-list: [4]}", "{tp: 4, conc-list: [4, 8]}", script=script), rule="recipe/"
+    )
+    assert (finding["rule"], finding["line"], finding["related"][0]["line"]) == ("recipe/refused", 15, 2)
+    assert all(job.problems for job in snapshot(scripted("{tp: 4, conc-list: [4, 8]}", script=script)).jobs)
