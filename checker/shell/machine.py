@@ -61,6 +61,13 @@ class Exit(NamedTuple):
 
 
 class Machine:
+    # CPython looks up attributes and methods more slowly on an object that has over 30 outside slots.
+    __slots__ = (
+        "_environment", "_place", "assumptions", "context", "dead", "escapes", "exited", "given", "guessed",
+        "launched", "locals", "nesting", "open", "reads", "shaky", "sink", "state", "status", "steps", "survey",
+        "testing", "touched", "trace", "undecided", "work", "wrote",
+    )  # fmt: skip
+
     def __init__(self, context: Context, given: frozenset[str]) -> None:
         self.context = context
         self.survey = context.survey
