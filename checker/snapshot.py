@@ -161,6 +161,12 @@ class Snapshot(Memo):
         found: list[tuple[Problem, Job | None]] = [(one, None) for facts in self.files() for one in facts.problems]
         if self.layout:
             found += [(problem, None) for key in self.keys for problem in self.layout.problems(key)]
+        if self.layout and self.change and self.change.removed and self.keys:
+            from checker.layout.jobs import dropped
+
+            found += [
+                (problem, None) for key in self.keys for problem in dropped(self.layout, key, self.change.removed)
+            ]
         return found + [(problem, job) for job in self.jobs for problem in job.problems]
 
     def skipped(self) -> Iterator[Skipped]:

@@ -10,7 +10,6 @@ from checker.findings import Hit
 from checker.model import Model
 
 if TYPE_CHECKING:
-    from checker.change import Change
     from checker.rules import Rule
     from checker.snapshot import Snapshot
 
@@ -30,8 +29,6 @@ class Params(Model):
     """Those of `measures` for which a difference is at most a warning."""
     inputs: dict[Measure, str] = field(default_factory=dict)
     """Report a script that does not act on the variable that carries a measure. Adds `{how}`."""
-    dropped: bool = False
-    """Report a config whose recipe a change takes out of the repository, with `{config}` and `{path}`."""
     clients: tuple[str, ...] = ()
     """Report these benchmark commands where the server speculates and they have none of `flags`, with `{how}`."""
     flags: tuple[str, ...] = ()
@@ -51,10 +48,3 @@ def check(rule: Rule, params: Params, side: Snapshot) -> Iterator[Hit]:
             yield from agreement.unused_inputs(side, {str(name): one for name, one in params.inputs.items()})
         if params.clients:
             yield from agreement.untemplated(side, params.clients, params.flags)
-
-
-def check_change(rule: Rule, params: Params, change: Change) -> Iterator[Hit]:
-    if params.dropped and change.removed and change.head.jobs:
-        from checker.layout import agreement
-
-        yield from agreement.dropped_recipes(change)

@@ -6,7 +6,6 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
 
-from checker.change import Change
 from checker.facts import Command, Job, Related, Word
 from checker.findings import Hit, Severity
 from checker.layout.claims import SPECULATES, Disagreement, claim_of, disagreements
@@ -119,14 +118,3 @@ def _calls(job: Job, programs: tuple[str, ...]) -> Iterator[Command]:
             if word.text.endswith(programs) and word.text.rpartition("/")[2] in programs:
                 yield command
                 break
-
-
-def dropped_recipes(change: Change) -> Iterator[Hit]:
-    """Without a base, such a recipe cannot be told from one that another repository holds."""
-    layout = change.head.layout
-    for key in change.head.keys if layout else ():
-        for target in layout.targets(key) if layout else ():
-            main = target.main
-            if main and main.external and not any(map(change.head.tree.resolve, main.paths)):
-                for path in change.removed.intersection(main.paths):
-                    yield Hit(main.span, f"{key} {path}", {"config": key, "path": path}, about=target.row.point.config)

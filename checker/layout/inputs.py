@@ -13,6 +13,7 @@ from checker.facts import EMPTY, Point, Word
 from checker.layout.points import CONCURRENCY, lookup, node_at
 from checker.layout.profile import Profile
 from checker.repo.tree import MemoryTree
+from checker.shell.values import computed
 from checker.source import Source, Span
 
 _PLACEHOLDER = re.compile(r"\{([\w.-]+)(?:\|([^{}]*))?\}")
@@ -77,9 +78,9 @@ class Inputs:
         template = self.templates[variable]
         name, text = first_name(template), render(template, fields, EMPTY)
         node = point.nodes.get(name) or (node_at(point, name) if "." in name else None)
-        if node is None:
-            return Word(text, point.config.span, literal=False)
-        return node.word if node.text == text else Word(text, node.word.span, literal=False)
+        if node and node.text == text:
+            return node.word
+        return computed(text, node.word.span if node else point.config.span)
 
     def settings(self, point: Point) -> dict[str, Word]:
         found = {}
@@ -97,7 +98,7 @@ class Inputs:
             self._derived[texts] = self._derive(texts)
             self.private.update(filter(str.islower, self._derived[texts]))
         return {
-            name: Word(f"<?{name}>", span, False) if text is None else Word(text, span, literal=False)
+            name: Word(f"<?{name}>", span, False) if text is None else computed(text, span)
             for name, text in self._derived[texts].items()
         }
 

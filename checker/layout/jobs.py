@@ -41,20 +41,32 @@ def _names_by_folder(tree: Tree) -> dict[str, list[str]]:
     return names
 
 
+def _first_by_name(tree: Tree) -> dict[str, str]:
+    return {path.rpartition("/")[2]: path for path in reversed(tree.paths)}
+
+
 def missing(layout: Layout, reference: Reference, key: str) -> Problem:
     first, *others = reference.paths
     folder, name = posixpath.split(first)
     beside = layout.tree.memo(_names_by_folder).get(folder, [])
     hint = "".join(f", nor does {posixpath.basename(path)}" for path in others)
-    if name.endswith(
-        ".sh"
-    ):  # its name is built from the config's fields, so it has more likely moved than been misspelt
-        names = set(map(posixpath.basename, reference.paths))
-        moved = [path for path in layout.tree.paths if posixpath.basename(path) in names]
-        hint += f"; there is one at {moved[0]}" if moved else ""
+    if name.endswith(".sh"):
+        # Its name is built from the config's fields, so it has more likely moved than been misspelt.
+        found = map(layout.tree.memo(_first_by_name).get, map(posixpath.basename, reference.paths))
+        moved = min(filter(None, found), default=None)
+        hint += f"; there is one at {moved}" if moved else ""
     else:
         hint += did_you_mean(name, beside)
     return Problem("missing-file", reference.span, f"{key} {name}", f"`{key}` runs {first}, which does not exist{hint}")
+
+
+def dropped(layout: Layout, key: str, removed: frozenset[str]) -> Iterator[Problem]:
+    """Recipes that a change takes away with their folder. Without a base they seem to be in another repository."""
+    for main in (target.main for target in layout.targets(key)):
+        if main and main.external and not locate(layout, main):
+            for path in removed.intersection(main.paths):
+                if posixpath.dirname(path) not in layout.tree.directories:
+                    yield missing(layout, main._replace(paths=(path,)), key)._replace(certain=False)
 
 
 def _jobs(layout: Layout, target: Target) -> Iterator[Job]:
@@ -67,9 +79,12 @@ def _jobs(layout: Layout, target: Target) -> Iterator[Job]:
             reason = f"the profile `{layout.file.name}` does not say what `{config.key}` runs"
             blank = blank._replace(skipped=(Skipped(config.span.path, reason),))
         elif path is None and main.external:
-            blank = blank._replace(
-                skipped=(Skipped(config.span.path, f"`{config.key}` runs recipes of another repository"),)
-            )
+            skipped = Skipped(config.span.path, f"`{config.key}` runs recipes of another repository")
+            blank = blank._replace(skipped=(skipped,))
+            # Other recipes of its folder are here, so it most likely should be too.
+            if near := tuple(one for one in main.paths if posixpath.dirname(one) in layout.tree.directories):
+                problem = missing(layout, main._replace(paths=near[:1]), config.key)
+                blank = blank._replace(problems=(problem._replace(certain=False),))
         elif path is None:
             blank = blank._replace(problems=(missing(layout, main, config.key),))
         yield from (blank._replace(point=point, inputs=inputs_at(target, point)) for point in points)

@@ -170,7 +170,7 @@ class Layout(Memo):
         runs = self.profile.runs.values()
         templates = [one for run in runs for one in (*run.script, *run.recipe, *run.also, *run.beneath, *run.brings)]
         starts = {template.partition("{")[0] for template in templates} - {""}
-        starts |= {folder for run in runs for folder in run.folders.values()}
+        starts |= {folder.partition("{")[0] for run in runs for folder in run.folders.values()}
         bare = any(
             (run.recipe and not run.folders and run.recipe[0].startswith("{"))
             or (run.script and run.script[0].startswith("{"))

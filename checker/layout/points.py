@@ -74,6 +74,6 @@ def lookup(fields: Mapping[str, Any], dotted: str) -> Any:
 
 
 def node_at(point: Point, dotted: str) -> Node | None:
-    first, *rest = dotted.split(".")
+    first, dot, rest = dotted.partition(".")
     node = point.nodes.get(first)
-    return node.get(*rest) if node else None
+    return node.get(*rest.split(".")) if node and dot else node

@@ -81,7 +81,7 @@ class Run(Model):
     also: tuple[str, ...] = ()
     """Further recipes, which must exist where the template is not empty."""
     folders: dict[str, str] = field(default_factory=dict)
-    """Beginnings of a path, each with the folder that it stands for."""
+    """Beginnings of a path, each with a template for the folder that it may stand for."""
     external: tuple[str, ...] = ()
     """Beginnings of a path that may name a recipe of another repository."""
     beneath: tuple[str, ...] = ()

@@ -67,7 +67,7 @@ def target_of(row: Row, variables: Variables, profile: Profile, root: str) -> Ta
         texts = [render(template, point.fields, variables).partition(":") for template in templates]
         written, _, selector = texts[0]
         moved = [
-            folder + text.removeprefix(start)
+            render(folder, point.fields, variables) + text.removeprefix(start)
             for text, _, _ in texts
             for start, folder in run.folders.items()
             if text.startswith(start)

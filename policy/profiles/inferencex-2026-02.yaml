@@ -150,6 +150,10 @@ runs:
     when: {multinode: true, CONFIG_FILE: [recipes/*, benchmarks/*]}
     recipe: ["{CONFIG_FILE}"]
     folders:
+      # Runners copy these folders under another name.
+      recipes/vllm/minimax-m2.5/: benchmarks/multi_node/srt-slurm-recipes/vllm/minimax-m2.5-{gpu}/
+      recipes/vllm/minimax-m2.5-fp8/: benchmarks/multi_node/srt-slurm-recipes/vllm/minimax-m2.5-{gpu}-fp8/
+      recipes/trtllm/kimi-k25-nvfp4/: benchmarks/multi_node/srt-slurm-recipes/trtllm/kimi-k2.5/disagg/trtllm_dynamo/
       recipes/: benchmarks/multi_node/srt-slurm-recipes/
       benchmarks/: benchmarks/
     external: [recipes/]

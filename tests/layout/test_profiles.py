@@ -1,7 +1,7 @@
 import pytest
 
 from checker.errors import UsageError
-from tests.layout.samples import KEY, MASTER, SCRIPT, SERVE, argvs, disaggregated, fragments, master, scripted
+from tests.layout.samples import KEY, MASTER, MULTI, SCRIPT, SERVE, argvs, disaggregated, fragments, master, scripted
 from tests.support import findings, places, snapshot
 
 OLD_MASTER = ".github/configs/nvidia-master.yaml"
@@ -57,7 +57,7 @@ def test_a_missing_script_is_one_finding_for_all_rows():
 
 
 def test_a_recipe_of_another_repository_is_not_checked():
-    side = snapshot(disaggregated(file="recipes/elsewhere.yaml"))
+    side = snapshot(disaggregated(file="recipes/elsewhere/disagg.yaml"))
     assert not side.problems
     assert any("another repository" in one.reason for one in side.skipped())
 
@@ -96,3 +96,16 @@ def test_a_moved_script_is_pointed_out():
     moved = SCRIPT.replace("lark_", "deprecated/lark_")
     (finding,) = findings(scripted(path=moved), rule="recipe/")
     assert finding["message"].endswith(f"there is one at {moved}")
+
+
+def test_a_recipe_that_is_missing_beside_others_or_that_a_change_takes_away():
+    (misspelt,) = findings(disaggregated(file="recipes/lark/disag.yaml"), rule="recipe/")
+    assert misspelt["message"].endswith("did you mean `disagg.yaml`?")
+    (dropped,) = findings(disaggregated(), {MULTI: None}, rule="recipe/")
+    assert {(one["rule"], one["severity"]) for one in (misspelt, dropped)} == {("recipe/missing-file", "warning")}
+
+
+def test_a_folder_that_a_runner_copies_under_another_name():
+    files = disaggregated(file="recipes/vllm/minimax-m2.5/a.yaml")
+    own, other = (MULTI.replace("lark/disagg", f"vllm/minimax-m2.5{gpu}/a") for gpu in ("-h200", ""))
+    assert [job.path for job in snapshot({**files, own: files[MULTI], other: files[MULTI]}).jobs] == [own]
