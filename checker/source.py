@@ -12,7 +12,10 @@ from typing import Any, NamedTuple, Protocol, Self, TypeVar
 from checker.errors import UnreadableError
 
 T = TypeVar("T")
+_NOT_YET: Any = object()
 
+_BLANKS, _TOKEN = re.compile(r"\s*"), re.compile(r"\w+|\S")
+_REACH = 400  # characters that unquoting may drop between two tokens
 _BOMS = (
     (codecs.BOM_UTF8, "utf-8"),
     (codecs.BOM_UTF32_LE, "utf-32-le"),
@@ -56,9 +59,9 @@ class Memo:
     def memo(self, compute: Callable[..., T], *arguments: Hashable) -> T:
         """`compute(self, *arguments)`, computed once."""
         key = (compute, arguments)
-        if key not in self._kept:
-            self._kept[key] = compute(self, *arguments)
-        kept: T = self._kept[key]
+        kept: T = self._kept.get(key, _NOT_YET)
+        if kept is _NOT_YET:
+            kept = self._kept[key] = compute(self, *arguments)
         return kept
 
 
@@ -121,12 +124,19 @@ class Embedded(Memo):
         """Offsets of the same tokens here and in the outer text. Unquoting drops characters but keeps their order."""
         inner, outer = [0], [self._start]
         cursor, raw = self._start, self._outer.text
-        for token in re.finditer(r"\w+|\S", self.text):
-            found = raw.find(token[0], cursor, min(self._end, cursor + len(token[0]) + 400))
-            if found >= 0:
-                inner.append(token.start())
-                outer.append(found)
-                cursor = found + len(token[0])
+        for line in re.finditer(r"\S[^\n]*", self.text):
+            gap = _BLANKS.match(raw, cursor, self._end)
+            if gap and gap.end() - cursor < _REACH and raw.startswith(line[0], gap.end(), self._end):
+                inner.append(line.start())
+                outer.append(gap.end())
+                cursor = gap.end() + len(line[0].rstrip())
+                continue
+            for token in _TOKEN.finditer(self.text, *line.span()):
+                found = raw.find(token[0], cursor, min(self._end, cursor + len(token[0]) + _REACH))
+                if found >= 0:
+                    inner.append(token.start())
+                    outer.append(found)
+                    cursor = found + len(token[0])
         return inner, outer
 
     def _outside(self, offset: int) -> int:

@@ -52,7 +52,11 @@ def _mentions(side: Snapshot, path: str, needles: Needles) -> bool:
 
 
 def _files(side: Snapshot, needles: Needles) -> list[FileFacts]:
-    return [file for file in side.files() if side.memo(_mentions, file.path, needles)]
+    return [file for file in side.memo(_telling) if side.memo(_mentions, file.path, needles)]
+
+
+def _telling(side: Snapshot) -> list[FileFacts]:
+    return [file for file in side.files() if file.commands or file.settings or file.images or file.launches]
 
 
 def _commands(side: Snapshot, needles: Needles) -> Iterator[CommandFact]:
@@ -108,7 +112,7 @@ def _images(side: Snapshot, needles: Needles) -> Iterator[ImageFact]:
 
 def _launches(side: Snapshot, needles: Needles) -> Iterator[LaunchFact]:
     mentioning: dict[frozenset[str], bool] = {}
-    groups = [(job.files | {job.point.config.span.path}, job.launches) for job in side.jobs]
+    groups = [(job.files | {job.point.config.span.path}, job.launches) for job in side.jobs if job.launches]
     groups += [(_files_of(launch), (launch,)) for file in side.files() for launch in file.launches]
     for paths, launches in groups:
         if paths not in mentioning:

@@ -177,9 +177,10 @@ class Evaluator(Calls):
             self.trace.settings += inner.settings
             self.reads.update(inner.passed)
         here = self.state.get("PWD", UNSET)
-        feeding = tuple(commands[start if self.piped is None else min(start, self.piped) :][-limits.VARIANTS :])
+        start = start if self.piped is None else min(start, self.piped)
+        feeding = tuple(commands[start:][-limits.VARIANTS :]) if start < len(commands) else ()
         maybe = self.undecided > 0 or (
-            any(self.returns[1:]) and any(exit.status == 0 for exits in self.returns[1:] for exit in exits)
+            any(self.returns) and any(exit.status == 0 for exits in self.returns[1:] for exit in exits)
         )
         wrappers, image = self.outer.wrappers + inner.wrappers, inner.image or self.outer.image
         directory = here.value if here.span else None
