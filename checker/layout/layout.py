@@ -154,6 +154,8 @@ class Layout(Memo):
         found: set[str] = set()
         for target in self.targets(key):
             found.update(target.beneath, target.brings, *[one.paths for one in (target.main, *target.also) if one])
+            if target.main and target.main.external and not any(map(self.tree.resolve, target.main.paths)):
+                found.update(path.rpartition("/")[0] + "/" for path in target.main.paths)  # its neighbours matter
         return found | set(filter(None, map(self.tree.resolve, found)))
 
     @cached_property

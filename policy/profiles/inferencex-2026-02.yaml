@@ -1,6 +1,5 @@
 version: 1
 summary: InferenceX with all scripts in benchmarks/, and the master configs in .github/configs/.
-detect: [benchmarks/]
 
 files:
   masters: [.github/configs/nvidia-master.yaml, .github/configs/amd-master.yaml]

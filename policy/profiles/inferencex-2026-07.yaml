@@ -1,7 +1,7 @@
 version: 1
 summary: InferenceX with the master configs in configs/.
 extends: inferencex-2026-06
-detect: [benchmarks/]
+detect: []
 
 files:
   masters: [configs/nvidia-master.yaml, configs/amd-master.yaml]
