@@ -105,7 +105,7 @@ def main() -> None:
         git(tree, "clone", "--quiet", "--shared", "--no-checkout", str(arguments.clone.resolve()), ".")
         git(tree, "checkout", "--quiet", "--detach", arguments.commit)
         files = git(tree, "ls-files", "*.yaml", "*.yml").splitlines()
-        yardstick, _ = measure([sys.executable, "-m", "yamllint", *files], tree, 1)
+        yardstick, _ = measure([sys.executable, "-m", "yamllint", *files], tree, arguments.runs)
         print(f"{f'yamllint, {len(files)} files':32} {yardstick:6.2f} s")
 
         def row(title: str, edit: Callable[[Path], None] | None, *options: str, runs: int = arguments.runs) -> float:

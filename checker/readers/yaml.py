@@ -197,10 +197,9 @@ def _compose(source: Source, problems: list[Problem]) -> Iterator[Node]:
     while event := next_event():
         kind = type(event)
         if kind is scalar_event:
-            text, style = intern(event.value), event.style or ""
-            node: Node = Scalar(path, event.start_mark.index, event.end_mark.index, text, style)
+            style = event.style or ("!" if event.tag and event.tag not in _TYPED_TAGS else "")
+            node: Node = Scalar(path, event.start_mark.index, event.end_mark.index, intern(event.value), style)
             if event.anchor or event.tag:
-                node.style = style or ("!" if event.tag and event.tag not in _TYPED_TAGS else "")
                 _skip_properties(node, source.text)
                 if event.anchor:
                     anchors[event.anchor] = (node, 1, 0)

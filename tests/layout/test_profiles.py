@@ -109,3 +109,14 @@ def test_a_folder_that_a_runner_copies_under_another_name():
     files = disaggregated(file="recipes/vllm/minimax-m2.5/a.yaml")
     own, other = (MULTI.replace("lark/disagg", f"vllm/minimax-m2.5{gpu}/a") for gpu in ("-h200", ""))
     assert [job.path for job in snapshot({**files, own: files[MULTI], other: files[MULTI]}).jobs] == [own]
+
+
+def test_each_row_derives_its_own_inputs():
+    rows = ["{tp: 4, conc-list: [4]}", "{tp: 8, spec-decoding: mtp, conc-list: [4]}", "{tp: 2, conc-list: [4]}"]
+    speculating = SCRIPT.replace(".sh", "_mtp.sh")
+    jobs = snapshot({**scripted(*rows), speculating: SERVE}).jobs
+    assert [(job.path, job.inputs["GPU_COUNT"].text) for job in jobs] == [
+        (SCRIPT, "4"),
+        (speculating, "8"),
+        (SCRIPT, "2"),
+    ]

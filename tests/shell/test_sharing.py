@@ -1,0 +1,45 @@
+"""Work that is shared between runs must not change what any of them finds."""
+
+import pytest
+
+from checker.repo.tree import MemoryTree
+from checker.shell.evaluate import evaluate
+from checker.shell.machine import Context
+from checker.shell.replay import Memory
+from tests.shell.harness import trace
+
+
+def seen(result):
+    return [(one.words, dict(one.env), one.stdin) for one in result.commands], result.written
+
+
+@pytest.mark.parametrize(
+    "script",
+    [
+        'echo "size: $N" > a.yaml\nshow first\nshow --config=a.yaml',
+        'echo "$N" > a.yaml\necho more >> a.yaml\nshow "$(cat a.yaml)"',
+        'echo "$N" > a.yaml\nread -r line < a.yaml\nshow "$line"',
+        'echo "show $N" > a.sh\nsource a.sh\nbash a.sh',
+        'echo text > "$N.yaml"\n[ -f 2.yaml ] && show there\nshow 2.yaml',
+        '(echo "$N" > a.yaml)\nshow a.yaml',
+        '[[ x$N =~ x(.*) ]]\nshow first\nshow "${BASH_REMATCH[1]}"',
+        'export SIZE=$N\nshow first\n[ "$N" = 2 ] && export MORE=1\nshow second',
+    ],
+)
+def test_a_repeated_run_finds_what_a_fresh_one_does(script):
+    memory = Memory()
+    for number in "12231":
+        options = {"inputs": {"N": number}, "host": lambda name: False}
+        assert seen(trace(script, memory=memory, **options)) == seen(trace(script, **options))
+
+
+def test_scripts_that_share_a_library_keep_their_own_hooks():
+    files = {
+        "lib.sh": "start() { hook; }\n",
+        "quiet.sh": "source lib.sh\nhook() { :; }\nstart\n",
+        "serving.sh": "source lib.sh\nhook() { serve now; }\nstart\n",
+    }
+    tree = MemoryTree(files)
+    context = Context(tree, host=lambda name: False, needles=("serve",))
+    programs = [{one.program for one in evaluate(tree.source(path), context).commands} for path in list(files)[1:]]
+    assert ["serve" in some for some in programs] == [False, True]
