@@ -108,9 +108,14 @@ class Snapshot(Memo):
 
     def files(self, *needles: str) -> Iterator[FileFacts]:
         """The facts of each file that a reader knows; with needles, of those whose text holds one."""
-        for path in self._readable:
-            if not needles or ((source := self.tree.find(path)) and any(word in source.text for word in needles)):
-                yield self.facts(path)
+        if not needles:
+            return iter(self._all_facts)
+        sources = filter(None, map(self.tree.find, self._readable))
+        return (self.facts(source.path) for source in sources if any(word in source.text for word in needles))
+
+    @cached_property
+    def _all_facts(self) -> list[FileFacts]:
+        return list(map(self.facts, self._readable))
 
     def documents(self) -> Iterator[Document]:
         """The YAML files that have a schema."""

@@ -7,6 +7,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Callable, Hashable
 from functools import cached_property
+from itertools import accumulate
 from typing import Any, NamedTuple, Protocol, Self, TypeVar
 
 from checker.errors import UnreadableError
@@ -92,7 +93,7 @@ class Source(Memo):
 
     @cached_property
     def line_starts(self) -> list[int]:
-        return [0, *(match.end() for match in re.finditer("\n", self.text))]
+        return [0, *accumulate([len(line) + 1 for line in self.text.split("\n")[:-1]])]
 
     @property
     def newline(self) -> str:

@@ -67,6 +67,8 @@ class _Reader(Values):
         self.names, self._bound_at = outer, bound_at
 
     def run(self, node: cst.CSTNode) -> None:
+        if not self.children.get(node):
+            return
         if isinstance(node, cst.FunctionDef):
             self.functions.append(node)
             return
@@ -75,10 +77,10 @@ class _Reader(Values):
         if isinstance(node, cst.For):
             for name in self.leaves(node.target):
                 self.names.pop(dotted(name), None)
-        self._depth += isinstance(node, _BRANCHES)
-        for child in self.children.get(node, ()):
+        self._depth += type(node) in _BRANCHES
+        for child in self.children[node]:
             self.run(child)
-        self._depth -= isinstance(node, _BRANCHES)
+        self._depth -= type(node) in _BRANCHES
         match node:
             case cst.Assign():
                 for target in node.targets:

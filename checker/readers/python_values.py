@@ -6,6 +6,7 @@ import re
 import warnings
 from ast import literal_eval
 from collections.abc import Iterator, Sequence
+from typing import TypeGuard, get_args
 
 import libcst as cst
 
@@ -18,8 +19,13 @@ from checker.shell.values import join, label, perhaps, unknown
 from checker.source import Embedded, Source, Span
 
 Value = Word | list[Word] | dict[str, Setting]
-_TOKENS = (cst.SimpleString, cst.Comment, cst.FormattedStringText, cst.Name, cst.Integer, cst.Float)
+Token = cst.SimpleString | cst.Comment | cst.FormattedStringText | cst.Name | cst.Integer | cst.Float
+_TOKENS = frozenset(get_args(Token))
 _VARIABLE = re.compile(r"[A-Z_][A-Z0-9_]*").fullmatch
+
+
+def _is_token(node: cst.CSTNode) -> TypeGuard[Token]:
+    return type(node) in _TOKENS  # `isinstance` is slow for libcst's abstract classes
 
 
 def dotted(node: cst.CSTNode) -> str:
@@ -38,10 +44,10 @@ class Values:
         cursor, pending = 0, list[cst.CSTNode]([module])
         while pending:
             node = pending.pop()
-            if isinstance(node, _TOKENS):
+            if _is_token(node):
                 self._starts[node] = start = max(source.text.find(node.value, cursor), cursor)
                 cursor = start + len(node.value)
-            elif not isinstance(node, cst.SimpleWhitespace | cst.Newline):
+            elif type(node) not in (cst.SimpleWhitespace, cst.Newline):
                 self.children[node] = node.children
                 pending += reversed(self.children[node])
 
@@ -59,7 +65,7 @@ class Values:
     def span(self, node: cst.CSTNode) -> Span:
         """That of its first token."""
         first = next(self.leaves(node), None)
-        if not isinstance(first, _TOKENS):
+        if first is None or not _is_token(first):
             return Span(self.source.path)
         return self.source.span(self._starts[first], self._starts[first] + len(first.value))
 
