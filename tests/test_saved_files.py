@@ -99,3 +99,11 @@ def test_a_revision_that_looks_like_an_option_is_only_data(repo, tmp_path, optio
     repo.commit()
     result = repo.policy("check", f"{option}=--output={tmp_path / 'written'}")
     assert result.code == 2 and not (tmp_path / "written").exists()
+
+
+@pytest.mark.parametrize(
+    ("text", "word"), [("#!/bin/bash\rtrue\r", "carriage return"), ("pip install\xa0x\n", "no-break")]
+)
+def test_a_character_that_hides_words_from_bash(text, word):
+    (finding,) = findings({"a.sh": text.encode()})
+    assert word in finding["message"]

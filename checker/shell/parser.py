@@ -59,6 +59,14 @@ def _form_problem(source: Source, parser: Parser) -> Problem | None:
         return Problem(
             "shell-syntax", parser.span(at, at)._replace(start=parser.span(at, at).start - 1), "CRLF", message
         )
+    if "\r" in source.text.rstrip() and "\n" not in source.text:
+        at = source.text.index("\r")
+        message = "lines end in a bare carriage return, so bash reads the file as one line; save it with LF"
+        return Problem("shell-syntax", source.span(at, at + 1), "CR", message)
+    space = re.search(r"""(?m)^[^#"'\n]*?(\xa0)""", source.text) if "\xa0" in source.text else None
+    if space and not any(start <= space.start(1) < end for start, end in parser.documents):
+        message = "this is a no-break space, which bash does not split words at; type a plain one"
+        return Problem("shell-syntax", source.span(*space.span(1)), "no-break space", message, certain=False)
     if source.bom:
         shebang = source.text.startswith("#!")
         effect = "hides `#!`" if shebang else "becomes part of the first command"
