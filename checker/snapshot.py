@@ -222,6 +222,8 @@ def _read(side: Snapshot, source: Source) -> FileFacts:
     parsed = read_yaml(source) if path.endswith(YAML) else None
     if parsed and side.role(path):
         problems = (*parsed.problems, *ambiguous_scalars(source, parsed.root if side.role(path) == "master" else None))
+        if side.role(path) == "master" and not (parsed.documents or parsed.broken):
+            problems += (Problem("yaml-invalid", Span(path), "empty", "this master config is empty", certain=False),)
         return FileFacts(path, documents=parsed.documents, problems=problems, broken=parsed.broken)
     if parsed and parsed.root and is_recipe(parsed.root):
         facts = recipe_facts(source, side.tree, standalone)

@@ -107,3 +107,7 @@ def test_a_revision_that_looks_like_an_option_is_only_data(repo, tmp_path, optio
 def test_a_character_that_hides_words_from_bash(text, word):
     (finding,) = findings({"a.sh": text.encode()})
     assert word in finding["message"]
+
+
+def test_an_emptied_master_config_is_no_silent_pass():
+    assert places({**scripted(), MASTER: ""}) == [("yaml/invalid", MASTER, 1)]

@@ -1,4 +1,4 @@
-"""What `policy` adds to JSON Schema. docs/formats.md describes each keyword."""
+"""What `policy` adds to JSON Schema. docs/profiles.md describes each keyword."""
 
 from __future__ import annotations
 

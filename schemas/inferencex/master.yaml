@@ -2,7 +2,7 @@ $schema: https://json-schema.org/draft/2020-12/schema
 title: InferenceX master config, February to August 2026
 description: >-
   One schema serves every layout. A rule that came with a field is in force once the file uses that field, which is what
-  `x-file-uses` asks. docs/formats.md describes the x- keywords.
+  `x-file-uses` asks. docs/profiles.md describes the x- keywords.
 type: object
 propertyNames:
   pattern: ^[^*]*$
