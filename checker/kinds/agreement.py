@@ -27,6 +27,8 @@ class Params(Model):
     """Report where these differ, with `{config}`, `{claimed}`, `{path}` and `{found}`."""
     mild: tuple[Measure, ...] = ()
     """Those of `measures` for which a difference is at most a warning."""
+    mild_in_scripts: tuple[Measure, ...] = ()
+    """The same, where a script starts the server."""
     inputs: dict[Measure, str] = field(default_factory=dict)
     """Report a script that does not act on the variable that carries a measure. Adds `{how}`."""
     clients: tuple[str, ...] = ()
@@ -43,7 +45,7 @@ def check(rule: Rule, params: Params, side: Snapshot) -> Iterator[Hit]:
         from checker.layout import agreement
 
         if params.measures:
-            yield from agreement.mismatches(side, params.measures, params.mild)
+            yield from agreement.mismatches(side, params.measures, params.mild, params.mild_in_scripts)
         if params.inputs:
             yield from agreement.unused_inputs(side, {str(name): one for name, one in params.inputs.items()})
         if params.clients:

@@ -69,7 +69,9 @@ def _is_unread(side: Snapshot, job: Job, variable: str) -> bool:
     )
 
 
-def mismatches(side: Snapshot, wanted: Sequence[str], mild: Sequence[str]) -> Iterator[Hit]:
+def mismatches(
+    side: Snapshot, wanted: Sequence[str], mild: Sequence[str], mild_in_scripts: Sequence[str]
+) -> Iterator[Hit]:
     speculating = {
         job.point.config.key for job, one in side.memo(_disagreements) if one.measure == SPECULATES and not one.given
     }
@@ -80,7 +82,8 @@ def mismatches(side: Snapshot, wanted: Sequence[str], mild: Sequence[str]) -> It
             continue  # a script that leaves a size to the engine is for `inputs` to judge
         if one.measure == SPECULATES and not one.given and job.recipe is None and key in speculating:
             continue  # some points of a speculating config are better off without it
-        sure = one.sure and one.measure not in mild and all(not launch.assumed for launch in job.launches)
+        milder = (*mild, *(() if job.recipe else mild_in_scripts))
+        sure = one.sure and one.measure not in milder and all(not launch.assumed for launch in job.launches)
         values = {"config": key, "claimed": one.claimed, "found": one.found, "path": job.path}
         related = (Related(one.place, f"{job.path.rpartition('/')[2] if job.path else ''} has {one.found}"),)
         yield Hit(one.claim, f"{key} {one.claimed} {one.found}", values, related, job, None if sure else "warning")

@@ -12,10 +12,11 @@ from checker.layout.inputs import render, text_of
 from checker.layout.jobs import bound, inputs_at, locate, missing
 from checker.layout.points import CONCURRENCY
 from checker.layout.targets import Reference, Target
-from checker.readers.yaml import read_yaml
+from checker.readers.yaml import Node, read_yaml
 from checker.recipes.format import is_recipe
 from checker.recipes.launches import launches_of
 from checker.recipes.variants import SelectorError, Variant, selected
+from checker.schemas.spelling import near_miss
 from checker.source import Source
 
 if TYPE_CHECKING:
@@ -86,10 +87,22 @@ def _with_variant(layout: Layout, target: Target, job: Job, variant: Variant) ->
     files, setup = job.files, variant.node.get("setup_script")
     if setup and setup.text:
         candidates = (posixpath.join(layout.root + folder, setup.text) for folder in target.run.setup)
-        files |= set(filter(None, map(layout.tree.resolve, candidates)))
+        found = set(filter(None, map(layout.tree.resolve, candidates)))
+        files |= found
+        if not found and target.run.binds_image:
+            job = job._replace(problems=(*job.problems, *_misspelt_setup(layout, target.run.setup, setup)))
     launches = tuple(bound(layout, launch, job.point, job.path) for launch in launches)
     skipped = job.skipped if launches else (*job.skipped, Skipped(job.path, "it starts no known engine"))
     return job._replace(launches=launches, recipe=variant.node, files=files, complete=True, skipped=skipped)
+
+
+def _misspelt_setup(layout: Layout, folders: Sequence[str], setup: Node) -> Iterator[Problem]:
+    """Any other name may be that of one of srt-slurm's own scripts."""
+    starts = tuple(layout.root + folder for folder in folders)
+    name = setup.text or ""
+    if meant := near_miss(name, [posixpath.basename(path) for path in layout.tree.paths if path.startswith(starts)]):
+        message = f"the setup script `{name}` is not in the repository; did you mean `{meant}`?"
+        yield Problem("missing-file", setup.span, name, message, certain=False)
 
 
 def _unequal(variant: Variant, wanted: Mapping[str, str], point: Point, inputs: Mapping[str, Word]) -> list[str]:
@@ -105,12 +118,13 @@ def _choose(layout: Layout, target: Target, job: Job, variants: Sequence[Variant
     run, main, point = target.run, target.main, job.point
     assert run is not None and main is not None
     faults = {variant: _unequal(variant, run.match, point, job.inputs) for variant in variants}
-    if len(variants) > 1:  # with one, a difference reads better as a mismatch
-        for variant in variants:
-            launches = variant.memo(launches_of)
-            faults[variant] += (
-                one.found for one in disagreements(layout.profile.points, point, launches, variant.node)
-            )
+    serves_row = len(variants) == 1  # with one, a difference reads better as a mismatch
+    for variant in () if serves_row else variants:
+        unlike = [
+            one.found for one in disagreements(layout.profile.points, point, variant.memo(launches_of), variant.node)
+        ]
+        faults[variant] += unlike
+        serves_row = serves_row or not unlike
     fitting = [variant for variant in variants if not faults[variant]]
     preferred = [variant for variant in fitting if not _unequal(variant, run.prefer, point, job.inputs)] or fitting
     if len(preferred) == 1:
@@ -118,6 +132,8 @@ def _choose(layout: Layout, target: Target, job: Job, variants: Sequence[Variant
     key, number = point.config.key, point.fields[CONCURRENCY]
     where, subject = f"`{key}` at concurrency {number}", f"{key} {main.written} {number}"
     span = point.nodes[CONCURRENCY].span
+    if not serves_row:  # one fault, whatever the concurrency
+        where, subject, span = f"this row of `{key}`", f"{key} {main.written}", point.row.span
     if fitting:
         names = ", ".join(f"`{variant.name}`" for variant in preferred)
         sure = len({tuple(_unequal(variant, run.prefer, point, job.inputs)) for variant in preferred}) == 1

@@ -32,6 +32,7 @@ def test_each_point_gets_the_variant_that_serves_it():
     ("row", "recipe", "words"),
     [
         ("tp: 8, srt-recipe: 1k1k.yaml, conc-list: [16]", BUNDLE, "at concurrency 16"),
+        ("tp: 2, srt-recipe: 1k1k.yaml, conc-list: [4, 8]", BUNDLE, "this row of"),
         ("tp: 4, srt-recipe: '1k1k.yaml:override_tp5', conc-list: [4]", BUNDLE, "did you mean `override_tp4`"),
         ("tp: 8, srt-recipe: '1k1k.yaml:zip_override_tp8[2]', conc-list: [4]", BUNDLE, "ends at index 1"),
         ("tp: 8, srt-recipe: 1k1k.yaml, conc-list: [4]", BUNDLE.replace('"8"]', '"4"]'), "2 variants"),
@@ -77,3 +78,10 @@ def test_ambiguous_scalars(entry, ambiguous):
 def test_a_sweep_placeholder_is_no_invalid_value():
     recipe = "schema: 2\nengine: sglang\nroles:\n  agg:\n    args: {max-total-tokens: '{tokens}'}\n"
     assert not findings({"recipe.yaml": f"# policy: image=lmsysorg/sglang:v0.5.12\n{recipe}"}, rule="flag/")
+
+
+@pytest.mark.parametrize(("name", "found"), [("router.sh", 0), ("routr.sh", 1), ("of-srt-slurm.sh", 0)])
+def test_a_misspelt_setup_script(name, found):
+    files = fragments(recipe=BUNDLE.replace("  schema: 2", f"  schema: 2\n  setup_script: {name}"))
+    files[f"{E2E}benchmarks/multi_node/srt-slurm-recipes/configs/router.sh"] = "true\n"
+    assert len(findings(files, rule="recipe/missing-file")) == found

@@ -5,7 +5,8 @@ summary: A config claims something other than what it launches.
 check:
   kind: agreement
   measures: [tp, ep, expert-parallel, pp, dcp, dp-attn, speculates, workers, concurrency, isl, osl, model, router, gpus, gpu-type]
-  mild: [expert-parallel, dcp, gpu-type]
+  mild: [gpu-type]
+  mild-in-scripts: [expert-parallel, dcp]
 message: "`{config}` claims {claimed}, but {path} has {found}"
 rationale: |
   The run succeeds, and its result is published under the config's numbers. A wrong worker count or parallel size also
