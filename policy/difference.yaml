@@ -11,6 +11,7 @@ fields:
     - eval-srt-recipe
     - "*.EVAL_*"
   decisive: [image, model, "*additional-settings.*"]
+  deployed: ["*.num-worker", "*.gpus-per-worker"]
   pointers: [srt-recipe, srt-recipe-dir, "*.CONFIG_FILE"]
   labels:
     - "router*"

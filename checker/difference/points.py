@@ -122,6 +122,8 @@ def field_deltas(old: Row, new: Row, table: Fields, seen: bool) -> Iterator[Delt
         elif among(name, table.pointers):
             if not all(recipes):
                 yield delta._replace(certain=not any(recipes) and None not in (before, after))
+        elif among(name, table.deployed) and None not in (before, after) and _leaves_workers_open(new.job):
+            yield delta
         elif among(name, table.labels):
             if None not in (before, after):
                 yield delta._replace(certain=False)
@@ -132,6 +134,11 @@ def field_deltas(old: Row, new: Row, table: Fields, seen: bool) -> Iterator[Delt
             yield delta
         elif None not in (before, after) or not (seen or _same_inputs(old, new)):
             yield delta._replace(certain=not seen)
+
+
+def _leaves_workers_open(job: Job) -> bool:
+    roles = job.recipe.get("roles") if job.recipe else None
+    return roles is not None and not any(role.get("workers") for role in roles.entries.values())
 
 
 def _same_inputs(old: Row, new: Row) -> bool:

@@ -27,6 +27,8 @@ class Fields(model.Model):
     ignored: Patterns = ()
     decisive: Patterns = ()
     """A change to one needs an entry, whatever the launch shows."""
+    deployed: Patterns = ()
+    """The same, where a recipe leaves the number of workers to the config."""
     pointers: Patterns = ()
     """They name a recipe. They count only when the recipe cannot be read."""
     labels: Patterns = ()

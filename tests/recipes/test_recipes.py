@@ -1,6 +1,6 @@
 import pytest
 
-from tests.layout.samples import BUNDLE, E2E, FRAGMENT, KEY, MASTER, argvs, disaggregated, fragments
+from tests.layout.samples import BUNDLE, E2E, FRAGMENT, KEY, MASTER, argvs, disaggregated, fragments, master
 from tests.support import findings, snapshot
 
 
@@ -85,3 +85,14 @@ def test_a_misspelt_setup_script(name, found):
     files = fragments(recipe=BUNDLE.replace("  schema: 2", f"  schema: 2\n  setup_script: {name}"))
     files[f"{E2E}benchmarks/multi_node/srt-slurm-recipes/configs/router.sh"] = "true\n"
     assert len(findings(files, rule="recipe/missing-file")) == found
+
+
+def test_more_workers_of_a_fragment_need_a_changelog_entry():
+    row = "{srt-recipe: a.yaml, conc-list: [4], worker: {num-worker: 1, gpus-per-worker: 8, tp: 8, ep: 1, dp-attn: false}}"
+    files = {
+        E2E + MASTER: master(row, multinode="true", srt_recipe_dir="lark"),
+        f"{E2E}benchmarks/multi_node/srt-slurm-recipes/lark/a.yaml": BUNDLE.partition("override_tp4")[0],
+        f"{E2E}perf-changelog.yaml": "",
+    }
+    (finding,) = findings(files, {E2E + MASTER: ("num-worker: 1", "num-worker: 2")}, rule="changelog/")
+    assert (finding["rule"], finding["severity"]) == ("changelog/missing-entry", "error")
