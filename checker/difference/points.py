@@ -13,7 +13,7 @@ from checker.difference.launches import image_meaning
 from checker.difference.scripts import Run
 from checker.difference.values import shown
 from checker.difference.weights import Fields, among
-from checker.facts import Point
+from checker.facts import Job, Point
 from checker.source import Span
 
 _SETTING = re.compile(r"([A-Za-z_]\w*)=(.*)", re.DOTALL)
