@@ -187,7 +187,7 @@ class Calls(Builtins):
         return Effects(
             summaries[0].forwards or any(word in one.words for one in summaries for word in self.context.needles),
             any(one.exports for one in summaries),
-            {name: holding(unknown(name, function.span)) for name in assigns},
+            {name: holding(unknown(name, function.span)) for name in sorted(assigns)},
             frozenset().union(*(one.reads for one in summaries)),
             callees,
         )

@@ -124,6 +124,8 @@ def _evaluate(shell: Evaluator, node: Node) -> Step:
     state = shell.state
     names = shell.touched | _IMPLICIT
     changed = {name: variable for name in names if (variable := state.get(name)) and variable is not before.get(name)}
+    if len(changed) > 1:  # in the order in which they were bound, which is that of a command's environment
+        changed = {name: variable for name, variable in state.items() if name in changed}
     cost = (shell.steps - steps, shell.work - work)
     after = mode if (now := _mode(shell)) == mode else now
     return Step(mode, after, changed, shell.touched | trace.reads, trace, shell.guessed[guessed:], cost)

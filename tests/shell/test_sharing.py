@@ -43,3 +43,11 @@ def test_scripts_that_share_a_library_keep_their_own_hooks():
     context = Context(tree, host=lambda name: False, needles=("serve",))
     programs = [{one.program for one in evaluate(tree.source(path), context).commands} for path in list(files)[1:]]
     assert ["serve" in some for some in programs] == [False, True]
+
+
+def test_a_repeated_run_keeps_the_order_of_the_environment():
+    names, memory = [f"NAME_{letter}" for letter in "QWERTYUIOP"], Memory()
+    script = f"export {' '.join(f'{name}=1' for name in names)}\nshow $N"
+    for number in "12":
+        (command,) = trace(script, memory=memory, inputs={"N": number}, host=lambda name: False).commands
+        assert list(command.env) == names
