@@ -134,6 +134,8 @@ class Calls(Builtins):
                 return False
         elif function.name in self.calling and self.undecided:
             pass
+        elif own and self.launched and self.context.host is None and not self._effects(function).launches:
+            own = False  # a file that no config runs is followed only for its launches
         elif own or self.wanted or self.sink is not None or self._matters(self._effects(function)):
             return False
         effects = self._effects(function)
