@@ -88,7 +88,8 @@ def test_a_misspelt_setup_script(name, found):
 
 
 def test_more_workers_of_a_fragment_need_a_changelog_entry():
-    row = "{srt-recipe: a.yaml, conc-list: [4], worker: {num-worker: 1, gpus-per-worker: 8, tp: 8, ep: 1, dp-attn: false}}"
+    worker = "{num-worker: 1, gpus-per-worker: 8, tp: 8, ep: 1, dp-attn: false}"
+    row = f"{{srt-recipe: a.yaml, conc-list: [4], worker: {worker}}}"
     files = {
         E2E + MASTER: master(row, multinode="true", srt_recipe_dir="lark"),
         f"{E2E}benchmarks/multi_node/srt-slurm-recipes/lark/a.yaml": BUNDLE.partition("override_tp4")[0],
