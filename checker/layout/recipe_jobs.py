@@ -84,16 +84,18 @@ def _with_variant(layout: Layout, target: Target, job: Job, variant: Variant) ->
     launches = variant.memo(launches_of)
     if target.run.binds_image:
         launches = tuple(launch._replace(image=None) for launch in launches)
-    files, setup = job.files, variant.node.get("setup_script")
+    files, problems, setup = job.files, job.problems, variant.node.get("setup_script")
     if setup and setup.text:
         candidates = (posixpath.join(layout.root + folder, setup.text) for folder in target.run.setup)
         found = set(filter(None, map(layout.tree.resolve, candidates)))
         files |= found
         if not found and target.run.binds_image:
-            job = job._replace(problems=(*job.problems, *_misspelt_setup(layout, target.run.setup, setup)))
+            problems += tuple(_misspelt_setup(layout, target.run.setup, setup))
     launches = tuple(bound(layout, launch, job.point, job.path) for launch in launches)
     skipped = job.skipped if launches else (*job.skipped, Skipped(job.path, "it starts no known engine"))
-    return job._replace(launches=launches, recipe=variant.node, files=files, complete=True, skipped=skipped)
+    return job._replace(
+        launches=launches, recipe=variant.node, files=files, complete=True, problems=problems, skipped=skipped
+    )
 
 
 def _misspelt_setup(layout: Layout, folders: Sequence[str], setup: Node) -> Iterator[Problem]:
