@@ -10,7 +10,7 @@ from functools import cache, cached_property
 from checker import model, shipped
 from checker.config import Level, RuleSettings, Settings
 from checker.errors import LimitError, UnreadableError, UsageError
-from checker.readers.yaml import Node
+from checker.readers.yaml import YAML, Node
 from checker.repo.tree import Tree
 from checker.rules import Rule
 from checker.source import Memo, Source
@@ -18,7 +18,6 @@ from checker.wording import did_you_mean
 
 FOLDER = ".policy/"
 CONFIG = f"{FOLDER}config.yaml"
-YAML = (".yaml", ".yml")
 
 
 @cache

@@ -12,11 +12,12 @@ from checker.facts import EMPTY, Config, FileFacts, Job, Launch, Problem, Skippe
 from checker.findings import Place
 from checker.globs import matcher
 from checker.layout.detect import detect
-from checker.policy import FOLDER, YAML, Policy
+from checker.policy import FOLDER, Policy
 from checker.readers.files import is_readable, read_file
+from checker.readers.image_comment import image_comment
 from checker.readers.requirements import with_requirements
 from checker.readers.scalars import ambiguous_scalars
-from checker.readers.yaml import Node, read_yaml
+from checker.readers.yaml import YAML, Node, read_yaml
 from checker.repo.tree import MemoryTree, Tree
 from checker.source import Memo, Source, Span
 
@@ -229,21 +230,11 @@ def _read(side: Snapshot, source: Source) -> FileFacts:
         facts = recipe_facts(source, side.tree, standalone)
     else:
         facts = read_file(source, side.tree, standalone)
-    image = (
-        _commented_image(source) or _configured_image(side.policy, path) if facts.launches or facts.settings else None
-    )
+    image = image_comment(source) or _configured_image(side.policy, path) if facts.launches or facts.settings else None
     if image is None:
         return with_requirements(facts, side.tree) if standalone else facts
     launches = tuple(launch._replace(image=launch.image or image) for launch in facts.launches)
     return facts._replace(launches=launches, images=facts.images or (image,))
-
-
-def _commented_image(source: Source) -> Word | None:
-    if "policy:" not in source.text:
-        return None
-    from checker.readers.script import image_comment
-
-    return image_comment(source)
 
 
 def _configured_image(policy: Policy, path: str) -> Word | None:

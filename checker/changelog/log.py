@@ -8,7 +8,7 @@ from dataclasses import dataclass, fields
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from checker.model import Model
-from checker.readers.yaml import Node
+from checker.readers.yaml import YAML, Node
 from checker.source import Span
 from checker.wording import listing
 
@@ -58,7 +58,7 @@ class Log(Model):
     def entries_path(self, side: Snapshot) -> str | None:
         """The path, if the log is a list of entries and not free text."""
         path = self.path(side)
-        return path if path and path.endswith((".yaml", ".yml")) else None
+        return path if path and path.endswith(YAML) else None
 
     def is_touched(self, change: Change) -> bool:
         paths = ((side, self.path(side)) for side in (change.base, change.head))

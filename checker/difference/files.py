@@ -17,14 +17,12 @@ from checker.difference.weights import among, weights
 from checker.facts import EMPTY
 from checker.readers.files import SCRIPTS
 from checker.readers.launchers import launchers
-from checker.readers.yaml import Node, read_yaml
+from checker.readers.yaml import YAML, Node, read_yaml
 from checker.snapshot import Snapshot
 from checker.source import Source, Span
 
 if TYPE_CHECKING:
     from checker.change import Change
-
-_YAML = (".yaml", ".yml")
 
 
 def attachments(change: Change) -> list[str]:
@@ -37,9 +35,7 @@ def attachments(change: Change) -> list[str]:
 def keys_naming(change: Change, paths: list[str]) -> set[str]:
     """The configs whose script or recipe names one of some files, directly or through a set-up script."""
     side, reached, fresh = change.head.whole, set(paths), paths
-    readers = (
-        [path for path in side.paths if path.endswith((*SCRIPTS, *_YAML)) and not side.role(path)] if paths else []
-    )
+    readers = [path for path in side.paths if path.endswith((*SCRIPTS, *YAML)) and not side.role(path)] if paths else []
     for _ in range(2):
         names = {posixpath.basename(path) for path in fresh}
         sources = filter(None, map(side.tree.find, readers if names else ()))
@@ -49,7 +45,7 @@ def keys_naming(change: Change, paths: list[str]) -> set[str]:
 
 
 def _setup_script(run: Run) -> Source | None:
-    scripts = (path for path in sorted(run.job.files) if not path.endswith(_YAML))
+    scripts = (path for path in sorted(run.job.files) if not path.endswith(YAML))
     return next(filter(None, map(run.side.tree.find, scripts)), None) if run.job.recipe else None
 
 
@@ -123,7 +119,7 @@ def unevaluated_deltas(before: Source, after: Source) -> list[Delta]:
 def _whole_file(run: Run, before: Source, after: Source, certain: bool) -> Iterator[Delta]:
     if form_of(before) == form_of(after) or (not certain and _is_for_another_engine(run, after.path)):
         return
-    roots = [read_yaml(source).root if source.path.endswith(_YAML) else None for source in (before, after)]
+    roots = [read_yaml(source).root if source.path.endswith(YAML) else None for source in (before, after)]
     if roots[0] is None or roots[1] is None:
         yield _edited(before, after, certain)
         return
@@ -149,7 +145,7 @@ def _is_for_another_engine(run: Run, path: str) -> bool:
     if theirs or not ours:
         return bool(ours and theirs and not ours & theirs)
     stem, suffix = posixpath.splitext(path)
-    return suffix in _YAML and any(f"{stem}_{engine}{suffix}" in run.job.files for engine in ours)
+    return suffix in YAML and any(f"{stem}_{engine}{suffix}" in run.job.files for engine in ours)
 
 
 def _sections(run: Run, before: Node, after: Node) -> list[str]:

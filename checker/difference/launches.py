@@ -9,6 +9,7 @@ from checker.difference.facts import Delta
 from checker.difference.values import Value, as_parsed, deltas, meaning_of, of_words, shown
 from checker.difference.weights import Weights, among
 from checker.facts import Launch, Setting, Word
+from checker.readers.yaml import YAML
 from checker.source import Span
 
 
@@ -62,7 +63,7 @@ def _of_launch(before: Launch, after: Launch, old: Reading, new: Reading) -> Ite
 
 def _argv(launch: Launch) -> Sequence[Word]:
     """With the options of a `--config` file, which go before those of the command line."""
-    if not launch.arguments or launch.path.endswith((".yaml", ".yml")):
+    if not launch.arguments or launch.path.endswith(YAML):
         return launch.argv
     from checker.engines.arguments import split
     from checker.readers.engine_config import words_of

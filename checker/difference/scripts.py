@@ -20,13 +20,14 @@ from checker.difference.launches import Reading, flags, variable_deltas
 from checker.difference.weights import among, weights
 from checker.facts import EMPTY, Command, Job, Setting
 from checker.readers.files import SCRIPTS
+from checker.readers.yaml import YAML
 from checker.snapshot import Snapshot
 from checker.source import Source, Span
 
 
 def is_library(side: Snapshot, path: str) -> bool:
     """A block that recipes are laid over is shared too, but what it changes is each recipe's own."""
-    return side.role(path) == "runners" or (side.is_shared(path) and not path.endswith((".yaml", ".yml")))
+    return side.role(path) == "runners" or (side.is_shared(path) and not path.endswith(YAML))
 
 
 def _expanded(source: Source) -> frozenset[str]:
@@ -43,7 +44,7 @@ class Run:
         self.job = job
         self.weights = weights(side.policy)
         self.source = side.tree.find(job.path) if job.path else None
-        self.is_script = job.path is not None and not job.path.endswith((".yaml", ".yml"))
+        self.is_script = job.path is not None and not job.path.endswith(YAML)
 
     def _is_own(self, name: str) -> bool:
         # A job that hands over to other scripts exports its variables for them.

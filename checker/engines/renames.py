@@ -15,9 +15,8 @@ from checker.engines.faults import since, usable
 from checker.engines.release import window_of
 from checker.engines.users import Users, users_of
 from checker.facts import Word
-from checker.policy import YAML
 from checker.readers.files import is_readable
-from checker.readers.yaml import Node, read_yaml
+from checker.readers.yaml import YAML, Node, read_yaml
 from checker.source import Edit, Source, Span
 
 if TYPE_CHECKING:

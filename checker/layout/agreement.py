@@ -61,12 +61,7 @@ def _model(names: Points, job: Job) -> Iterator[Disagreement]:
 
 def _is_unread(side: Snapshot, job: Job, variable: str) -> bool:
     source = side.tree.find(job.path or "")
-    return (
-        job.recipe is None
-        and job.complete
-        and source is not None
-        and variable not in job.reads | parse(source).expanded
-    )
+    return job.complete and source is not None and variable not in job.reads | parse(source).expanded
 
 
 def mismatches(

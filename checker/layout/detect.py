@@ -11,6 +11,7 @@ from checker import model
 from checker.errors import UsageError
 from checker.globs import matcher
 from checker.policy import FOLDER
+from checker.readers.yaml import YAML
 from checker.shipped import POLICY
 from checker.source import Source
 from checker.wording import did_you_mean
@@ -87,11 +88,7 @@ def paths_matching(tree: Tree, root: str, patterns: tuple[str, ...]) -> list[str
     if not any(char in pattern for pattern in patterns for char in "*?[!"):
         return [path for pattern in patterns if tree.resolve(path := root + pattern.lstrip("/")) == path]
     matches = matcher(patterns)
-    return [
-        path
-        for path in tree.paths
-        if path.startswith(root) and path.endswith((".yaml", ".yml")) and matches(path[len(root) :])
-    ]
+    return [path for path in tree.paths if path.startswith(root) and path.endswith(YAML) and matches(path[len(root) :])]
 
 
 @cache

@@ -15,6 +15,7 @@ from checker.matching.invocation import Invocation, invocation, on_any_branch, p
 from checker.matching.values import MAPPING, Fact, Fields, Value
 from checker.matching.vocabulary import load_vocabulary
 from checker.matching.writes import Surroundings, Write, is_to_file, surroundings, writes
+from checker.readers.image_comment import image_comment
 from checker.readers.instructions import is_dockerfile
 
 if TYPE_CHECKING:
@@ -125,8 +126,6 @@ def _surroundings(side: Snapshot, path: str, running: str) -> Surroundings:
 
 def _images_running(side: Snapshot, path: str) -> list[Word]:
     """What a file's commands run in when they name no image: that of its configs, its comment or `images:`."""
-    from checker.readers.script import image_comment
-
     words = [job.point.config.image for job in side.jobs_reaching(path)]
     words.append(image_comment(side.tree.source(path)))
     for pattern in side.policy.settings.images:

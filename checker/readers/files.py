@@ -8,14 +8,13 @@ from typing import TYPE_CHECKING
 
 from checker.facts import FileFacts, Skipped
 from checker.readers.instructions import is_dockerfile
-from checker.readers.yaml import YamlFile, read_yaml
+from checker.readers.yaml import YAML, YamlFile, read_yaml
 
 if TYPE_CHECKING:
     from checker.repo.tree import Tree
     from checker.source import Source
 
 SCRIPTS = (".sh", ".bash", ".slurm", ".sbatch")
-YAML = (".yaml", ".yml")
 _DIRECTIVE = r"(?<!\$)\{\{.*?\}\}|\{%.*?%\}|\{#.*?#\}"
 
 

@@ -2,31 +2,16 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator, Mapping
 
 from checker.facts import Command, FileFacts, Launch, Setting, Word
+from checker.readers.image_comment import image_comment
 from checker.readers.launchers import is_launch, launch_of, may_start, needles
 from checker.repo.tree import Tree
 from checker.shell.evaluate import evaluate
 from checker.shell.machine import Context, Trace
 from checker.shell.parser import parse
-from checker.source import Source, Span, Text
-
-_IMAGE_COMMENT = re.compile(r"#[ \t]*policy:[ \t]*image[ \t]*=[ \t]*(\S+)")
-
-
-def has_shebang(source: Source) -> bool:
-    return bool(re.match(r"#![^\n]*\b(?:ba|da)?sh\b", source.text))
-
-
-def image_comment(text: Text, before: Span | None = None) -> Word | None:
-    """From `# policy: image=NAME`: the nearest one above a place, or else the first."""
-    if "policy:" not in text.text:
-        return None
-    found = [Word(match[1], text.span(*match.span(1))) for match in _IMAGE_COMMENT.finditer(text.text)]
-    above = [word for word in found if before and word.span.start < before.start]
-    return above[-1] if above else found[0] if found else None
+from checker.source import Text
 
 
 def launches_in(trace: Trace, text: Text, tree: Tree, image: Word | None = None) -> Iterator[Launch]:

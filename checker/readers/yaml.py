@@ -15,6 +15,7 @@ from checker.errors import LimitError
 from checker.facts import EMPTY, Problem, Related, Word
 from checker.source import Embedded, Source, Span
 
+YAML = (".yaml", ".yml")
 _Loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _new = tuple.__new__  # a NamedTuple's own constructor takes twice as long
 _TYPER = yaml.SafeLoader("")

@@ -11,7 +11,7 @@ from checker.cookbook.importers.vllm_command import TENSOR, Choice, Data, Hardwa
 from checker.cookbook.invocation import Invocation
 from checker.cookbook.lock import Entry
 from checker.errors import LimitError, UnreadableError, UsageError
-from checker.readers.yaml import read_yaml
+from checker.readers.yaml import YAML, read_yaml
 from checker.repo.tree import Tree
 
 SPARSE = ("/models/", "/strategies/", "/taxonomy.yaml")
@@ -29,7 +29,7 @@ def _load(tree: Tree, path: str) -> Data:
 
 
 def _yaml_files(tree: Tree, folder: str) -> list[str]:
-    return [path for path in tree.paths if path.startswith(folder) and path.endswith((".yaml", ".yml"))]
+    return [path for path in tree.paths if path.startswith(folder) and path.endswith(YAML)]
 
 
 def import_vllm(tree: Tree, harvest: Harvest) -> None:
