@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Any, Literal
 
 from checker.globs import check_patterns
@@ -13,7 +13,6 @@ from checker.pins.group import PinGroup
 Level = Literal["error", "warning", "notice", "off", False]
 
 
-@dataclass(frozen=True)
 class RuleSettings(Model):
     """Changes to one rule, or to a family written `risk/*`."""
 
@@ -29,7 +28,6 @@ class RuleSettings(Model):
         check_patterns(self.paths, self.exclude)
 
 
-@dataclass(frozen=True)
 class WaiverSettings(Model):
     """Accepts the findings of a rule that fit every field given."""
 
@@ -49,7 +47,6 @@ class WaiverSettings(Model):
         check_patterns(self.paths)
 
 
-@dataclass(frozen=True)
 class Settings(Model):
     """A repository's .policy/config.yaml."""
 

@@ -11,7 +11,19 @@ import types
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
-from typing import Any, ClassVar, Literal, NoReturn, TypeVar, Union, cast, get_args, get_origin, get_type_hints
+from typing import (
+    Any,
+    ClassVar,
+    Literal,
+    NoReturn,
+    TypeVar,
+    Union,
+    cast,
+    dataclass_transform,
+    get_args,
+    get_origin,
+    get_type_hints,
+)
 
 from checker.errors import UsageError
 from checker.readers.yaml import Node, read_yaml
@@ -26,14 +38,53 @@ def written_name(field: str) -> str:
     return field.rstrip("_").replace("_", "-")
 
 
+@dataclass_transform(frozen_default=True, kw_only_default=True, field_specifiers=(dataclasses.field,))
 class Model:
-    """The base of a frozen dataclass that is read from a file. `__post_init__` may raise ValueError."""
+    """Makes a class a frozen dataclass that is read from a file. `__post_init__` may raise ValueError.
+
+    The methods are shared, because generating them for every model would be much of the time that the hook takes.
+    """
 
     __pydantic_config__: ClassVar[dict[str, Any]] = {
         "extra": "forbid",
         "alias_generator": written_name,
         "use_attribute_docstrings": True,
     }
+    _defaults: ClassVar[dict[str, Any]]
+    _factories: ClassVar[dict[str, Callable[[], Any]]]
+    _names: ClassVar[frozenset[str]]
+
+    def __init_subclass__(cls) -> None:
+        dataclasses.dataclass(init=False, repr=False, eq=False, match_args=False, kw_only=True)(cls)
+        fields, missing = dataclasses.fields(cast(Any, cls)), dataclasses.MISSING
+        cls._defaults = {one.name: one.default for one in fields if one.default is not missing}
+        cls._factories = {one.name: one.default_factory for one in fields if one.default_factory is not missing}
+        cls._names = frozenset(one.name for one in fields)
+
+    def __init__(self, **values: Any) -> None:
+        given = self._defaults | {name: make() for name, make in self._factories.items()} | values
+        if given.keys() != self._names:
+            raise TypeError(f"{type(self).__name__} lacks or does not take {sorted(given.keys() ^ self._names)}")
+        vars(self).update(given)
+        self.__post_init__()
+
+    def __post_init__(self) -> None:
+        pass
+
+    def __setattr__(self, name: str, value: object) -> NoReturn:
+        raise dataclasses.FrozenInstanceError(name)
+
+    def _values(self) -> tuple[Any, ...]:
+        return tuple(map(vars(self).get, self._names))
+
+    def __eq__(self, other: object) -> bool:
+        return type(other) is type(self) and isinstance(other, Model) and self._values() == other._values()
+
+    def __hash__(self) -> int:
+        return hash(self._values())
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({', '.join(f'{name}={getattr(self, name)!r}' for name in sorted(self._names))})"
 
 
 class _MisfitError(ValueError):
@@ -114,9 +165,8 @@ def _build_union(members: tuple[Any, ...], data: Any) -> Any:
 
 @cache
 def _fields(model: Any) -> tuple[dict[str, tuple[str, Any]], frozenset[str]]:
-    hints, fields, missing = get_type_hints(model), dataclasses.fields(model), dataclasses.MISSING
-    required = (field.name for field in fields if field.default is missing and field.default_factory is missing)
-    by_name = {written_name(field.name): (field.name, hints[field.name]) for field in fields}
+    hints, required = get_type_hints(model), model._names - {*model._defaults, *model._factories}
+    by_name = {written_name(name): (name, hints[name]) for name in model._names}
     return by_name, frozenset(map(written_name, required))
 
 

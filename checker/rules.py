@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping
 from copy import copy
-from dataclasses import dataclass, field
+from dataclasses import field
 from functools import cached_property
 from types import ModuleType
 from typing import Any, Literal, NoReturn
@@ -19,7 +19,6 @@ from checker.source import Memo, Source
 from checker.wording import did_you_mean
 
 
-@dataclass(frozen=True)
 class Example(model.Model):
     """A small repository. With `change`, the rule judges the step from `files` to the changed files."""
 
@@ -34,13 +33,11 @@ class Example(model.Model):
     """What the example shows."""
 
 
-@dataclass(frozen=True)
 class Examples(model.Model):
     failing: tuple[Example, ...] = ()
     passing: tuple[Example, ...] = ()
 
 
-@dataclass(frozen=True)
 class RuleFile(model.Model):
     """One rule."""
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import fields
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from checker.model import Model
@@ -17,7 +17,6 @@ if TYPE_CHECKING:
     from checker.snapshot import Snapshot
 
 
-@dataclass(frozen=True)
 class Log(Model):
     file: str | None = None
     """The log's path from the layout's folder. By default it is the file that the profile names."""

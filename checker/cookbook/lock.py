@@ -6,7 +6,7 @@ import dataclasses
 import json
 import re
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Any, Literal
 
 from checker.cookbook import invocation
@@ -22,7 +22,6 @@ def _check_quotes(text: str) -> None:
         raise ValueError(f"cannot split `{text[:60]}` into words: a quote is not closed, or it ends in a backslash")
 
 
-@dataclass(frozen=True, kw_only=True)
 class Entry(Model):
     engine: str = ""
     """`vllm`, `sglang`, ... A reference takes it from its command; an addition without one is for every engine."""
@@ -38,7 +37,6 @@ class Entry(Model):
     """When the page said so. By default, the date of its source."""
 
 
-@dataclass(frozen=True, kw_only=True)
 class Reference(Entry):
     """A command that a cookbook recommends."""
 
@@ -70,7 +68,6 @@ class Reference(Entry):
             raise ValueError("the command names no checkpoint, so give `model`")
 
 
-@dataclass(frozen=True, kw_only=True)
 class Addition(Entry):
     """Arguments that may be added to any reference command for a model and GPU."""
 
@@ -81,7 +78,6 @@ class Addition(Entry):
         _check_quotes(self.add)
 
 
-@dataclass(frozen=True, kw_only=True)
 class Origin(Model):
     """One import of an engine's cookbook."""
 
@@ -96,7 +92,6 @@ class Origin(Model):
     """Files that could not be imported, and why."""
 
 
-@dataclass(frozen=True, kw_only=True)
 class Lock(Model):
     version: Literal[1] = 1
     sources: dict[str, Origin] = field(default_factory=dict)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import dataclasses
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Any, Literal
 
 from checker.cookbook.lock import Addition, Reference
@@ -15,7 +15,6 @@ from checker.source import Source
 Value = str | bool | int | float
 
 
-@dataclass(frozen=True)
 class Gpu(Model):
     groups: tuple[str, ...] = ()
     """Its vendor and generation."""
@@ -23,7 +22,6 @@ class Gpu(Model):
     """Other spellings. Case, `-`, `_` and spaces do not matter."""
 
 
-@dataclass(frozen=True)
 class Equivalence(Model):
     """Another way to write a setting."""
 
@@ -36,7 +34,6 @@ class Equivalence(Model):
     engine: str = ""
 
 
-@dataclass(frozen=True)
 class Default(Model):
     """What an engine chooses when a command does not say."""
 
@@ -52,7 +49,6 @@ class Default(Model):
     """Flags that the command must not set."""
 
 
-@dataclass(frozen=True)
 class Tables(Model):
     version: Literal[1] = 1
     major: tuple[str, ...] = ()

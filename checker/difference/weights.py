@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass, fields
+from dataclasses import fields
 from fnmatch import translate
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING, Any, Literal
@@ -18,7 +18,6 @@ FILE = "difference.yaml"
 Patterns = tuple[str, ...]
 
 
-@dataclass(frozen=True)
 class Fields(model.Model):
     """Fields of a point. Nested ones are joined with dots, and `NAME=value` in a list is the field `NAME`."""
 
@@ -37,7 +36,6 @@ class Fields(model.Model):
     """They choose a machine, which is a notice."""
 
 
-@dataclass(frozen=True)
 class Arguments(model.Model):
     incidental: Patterns = ()
     """Flags of a server or client whose change is at most a warning."""
@@ -45,7 +43,6 @@ class Arguments(model.Model):
     """Flags that a recipe's launcher adds, so that a script which becomes a recipe loses them."""
 
 
-@dataclass(frozen=True)
 class Variables(model.Model):
     ignored: Patterns = ()
     incidental: Patterns = ()
@@ -54,7 +51,6 @@ class Variables(model.Model):
     """Engines and their libraries read these, so they are never taken for a script's own."""
 
 
-@dataclass(frozen=True)
 class Programs(model.Model):
     """A command that is in none of these lists is at most a warning."""
 
@@ -75,7 +71,6 @@ class Programs(model.Model):
     """Words of a set-up command that leave its result as it is."""
 
 
-@dataclass(frozen=True)
 class Files(model.Model):
     attached: Patterns = ()
     """Files of the repository that are part of each job that names them."""
@@ -85,7 +80,6 @@ class Files(model.Model):
     """Writing to one of these never counts."""
 
 
-@dataclass(frozen=True)
 class Recipe(model.Model):
     """Keys of a recipe, joined with dots."""
 
@@ -107,7 +101,6 @@ class Recipe(model.Model):
     """Their change is at most a warning."""
 
 
-@dataclass(frozen=True)
 class Weights(model.Model):
     """A repository's .policy/difference.yaml, whose lists are added to the built-in ones."""
 

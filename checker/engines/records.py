@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass, field, fields
+from dataclasses import field, fields
 from functools import cache
 from typing import Any, Literal
 
@@ -35,7 +35,6 @@ def check_versions(*versions: str | None) -> None:
             raise ValueError(f"`{version}` is not a release such as 0.5.12 or 0.5.8.post1")
 
 
-@dataclass(frozen=True, kw_only=True)
 class Flag(Model):
     """One option of one release."""
 
@@ -75,7 +74,6 @@ class Flag(Model):
     note: str | None = None
 
 
-@dataclass(frozen=True, kw_only=True)
 class Variable(Model):
     """One environment variable of one release."""
 
@@ -102,14 +100,12 @@ class Variable(Model):
     note: str | None = None
 
 
-@dataclass(frozen=True, kw_only=True)
 class Published(Model):
     date: str | None = None
     source: str | None = None
     """The wheel or folder that was read."""
 
 
-@dataclass(frozen=True, kw_only=True)
 class CatalogFile(Model):
     """Each name maps the releases in which it changed to its facts from then on; null says that it is gone."""
 
@@ -130,7 +126,6 @@ class CatalogFile(Model):
                     raise ValueError(f"the changes of `{name}` are not in the order of their releases")
 
 
-@dataclass(frozen=True, kw_only=True)
 class Amendment(Model):
     names: tuple[str, ...]
     since: str | None = None
@@ -146,7 +141,6 @@ class Amendment(Model):
         return version_key(self.since or version) <= key <= version_key(self.until or version)
 
 
-@dataclass(frozen=True, kw_only=True)
 class FlagAmendment(Amendment, Flag):
     """Facts to lay over those of a flag that the release has."""
 
@@ -154,7 +148,6 @@ class FlagAmendment(Amendment, Flag):
     """Also add the flag where the release lacks it, for a fork or a plugin."""
 
 
-@dataclass(frozen=True, kw_only=True)
 class VariableAmendment(Amendment, Variable):
     """Facts to lay over those of a variable that the release has."""
 
@@ -170,7 +163,6 @@ def stated(record: Flag | Variable, plain: Flag | Variable) -> Facts:
     return {name: value for name, value in values if value != defaults[name].default and value != {}}
 
 
-@dataclass(frozen=True, kw_only=True)
 class Entry(Model):
     """One way to start the engine."""
 
@@ -184,7 +176,6 @@ class Entry(Model):
     evidence: str | None = None
 
 
-@dataclass(frozen=True, kw_only=True)
 class Overlay(Model):
     """What cannot be read from a release's source."""
 

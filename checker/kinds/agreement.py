@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import TYPE_CHECKING, Literal
 
 from checker.findings import Hit
@@ -19,7 +19,6 @@ Measure = Literal[
 ]  # fmt: skip
 
 
-@dataclass(frozen=True)
 class Params(Model):
     """Compares a config with its launches. The profile's `claims` say which field states each measure."""
 

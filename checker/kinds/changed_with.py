@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from checker.changelog.log import Log
@@ -16,7 +15,6 @@ if TYPE_CHECKING:
     from checker.rules import Rule
 
 
-@dataclass(frozen=True)
 class Params(Log):
     """Finds a change that `file` does not record. Fills `{message}`, `{file}` and `{changed}`.
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import field
 from importlib import import_module
 from typing import TYPE_CHECKING, Literal
 
@@ -28,7 +28,6 @@ _FINDERS = {
 }
 
 
-@dataclass(frozen=True)
 class Params(Log):
     """Finds one kind of fault in a YAML log. With a base it reads only what the change touches. Fills `{message}`."""
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
 from checker.facts import Skipped
@@ -31,7 +30,6 @@ Code = Literal[
 ]
 
 
-@dataclass(frozen=True)
 class Params(Model):
     """Reports one sort of fault in what an engine is given.
 

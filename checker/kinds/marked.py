@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from checker.findings import Hit
@@ -20,7 +19,6 @@ _REVERT = r"(?i)\brevert(?:s|ed|ing)?\b"
 _NOT_THE_AUTHORS = r"(?ms)<!--.*?-->|^```.*?^```|^[ \t]*(?:>|[-*] \[ \])[^\n]*"
 
 
-@dataclass(frozen=True)
 class Params(Model):
     """Reports a change that carries a mark. Fills `{found}` and `{where}`. A revert may quote the mark."""
 

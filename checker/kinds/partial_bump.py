@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from checker.model import Model
@@ -15,7 +14,6 @@ if TYPE_CHECKING:
     from checker.rules import Rule
 
 
-@dataclass(frozen=True)
 class Params(Model):
     """Reports a copy that keeps a pin's old value. Fills `{name}`, `{value}`, `{source}`, `{expected}`, `{place}`."""
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
 from checker.model import Model
@@ -15,7 +14,6 @@ if TYPE_CHECKING:
     from checker.snapshot import Snapshot
 
 
-@dataclass(frozen=True)
 class Params(Model):
     """Reports a fault of pinned dependencies. docs/pins.md says how they are found."""
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from checker.facts import Skipped
@@ -15,7 +14,6 @@ if TYPE_CHECKING:
     from checker.snapshot import Snapshot
 
 
-@dataclass(frozen=True)
 class Params(Patterns):
     """Reports each fact that misses its pattern. `{found}` quotes what missed, and `{FIELD}` is a field of the fact."""
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import TYPE_CHECKING
 
 from checker.facts import Job, Related, Skipped
@@ -18,7 +18,6 @@ if TYPE_CHECKING:
     from checker.snapshot import Snapshot
 
 
-@dataclass(frozen=True)
 class Copies(Model):
     """A field of a benchmark point that its recipe repeats. A recipe that leaves it out is not judged."""
 
@@ -41,7 +40,6 @@ class Copies(Model):
                 raise ValueError(f"`{pattern}` is not a regular expression: {error}") from error
 
 
-@dataclass(frozen=True)
 class Params(Model):
     """Reports a copy that differs from its source. Fills `{name}`, `{value}`, `{source}`, `{expected}`, `{place}`."""
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import TYPE_CHECKING, Any, Literal
 
 from checker.facts import Skipped
@@ -19,7 +19,6 @@ if TYPE_CHECKING:
     from checker.snapshot import Snapshot
 
 
-@dataclass(frozen=True)
 class Params(Model):
     """Reports each place that does not fit a JSON Schema. `{message}` says how, and `{field}` names the place.
 

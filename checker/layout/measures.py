@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from functools import cache, lru_cache
 from typing import Literal, NamedTuple
 
@@ -13,7 +12,6 @@ from checker.shipped import POLICY
 from checker.source import Span
 
 
-@dataclass(frozen=True)
 class Method(model.Model):
     flags: tuple[str, ...]
     times: tuple[str, ...] = ()
@@ -22,7 +20,6 @@ class Method(model.Model):
     is_: Literal["given", "above-one"] | None = None
 
 
-@dataclass(frozen=True)
 class Topology(model.Model):
     version: Literal[1]
     engines: dict[str, dict[str, Method]]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Literal
 
 from checker.config import Level, RuleSettings
@@ -12,7 +12,6 @@ from checker.model import Model
 Plain = str | int | float | bool
 
 
-@dataclass(frozen=True)
 class Files(Model):
     """Patterns are written as in .gitignore, from the root."""
 
@@ -29,7 +28,6 @@ class Files(Model):
         check_patterns(self.masters, self.runners, self.changelog, self.retired, self.shared)
 
 
-@dataclass(frozen=True)
 class Concurrency(Model):
     list: str = ""
     start: str = ""
@@ -37,7 +35,6 @@ class Concurrency(Model):
     end: str = ""
 
 
-@dataclass(frozen=True)
 class Points(Model):
     """The names under which a config lists its benchmark points."""
 
@@ -61,7 +58,6 @@ class Points(Model):
     """For each measure of a launch, the field that states it."""
 
 
-@dataclass(frozen=True)
 class Runners(Model):
     labels: tuple[str, ...] = ()
     """Where the runners file maps labels to machines. The first that exists counts, and `.` is the whole file."""
@@ -69,7 +65,6 @@ class Runners(Model):
     """Mappings from a label, with or without what precedes its colon, to the fields that `{machine.NAME}` reads."""
 
 
-@dataclass(frozen=True)
 class Run(Model):
     """What the points that fit `when` run. Paths are templates, and the first that exists is taken."""
 
@@ -98,7 +93,6 @@ class Run(Model):
     """Folders and files that the script goes on to run, in ways that cannot be followed."""
 
 
-@dataclass(frozen=True)
 class Profile(Model):
     """How to recognise a layout, which files hold configs, and what each benchmark point runs."""
 

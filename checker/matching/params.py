@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, fields
+from dataclasses import fields
 from typing import TYPE_CHECKING, Any
 
 from checker.model import Model
@@ -12,7 +12,6 @@ if TYPE_CHECKING:
     from checker.snapshot import Snapshot
 
 
-@dataclass(frozen=True)
 class Patterns(Model):
     command: Any = None
     """A pattern for any command that a file may run, on any branch."""

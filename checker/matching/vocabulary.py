@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import field
 from functools import cache
 from typing import Any, Literal
 
@@ -13,7 +13,6 @@ from checker.repo.tree import Tree
 USER_FILE = ".policy/vocabulary.yaml"
 
 
-@dataclass(frozen=True)
 class Writes(Model):
     """Which files a program changes."""
 
@@ -33,7 +32,6 @@ class Writes(Model):
     """It writes nothing when given one of these flags."""
 
 
-@dataclass(frozen=True)
 class Program(Model):
     valued: tuple[str, ...] = ()
     """Options that take the next word as their value."""
@@ -42,7 +40,6 @@ class Program(Model):
     writes: Writes | None = None
 
 
-@dataclass(frozen=True, eq=False)
 class Vocabulary(Model):
     """An entry of `.policy/vocabulary.yaml` replaces the built-in entry of the same name."""
 
@@ -70,10 +67,10 @@ def load_vocabulary(tree: Tree) -> Vocabulary:
         return base
     own = model.load(Vocabulary, source)
     return Vocabulary(
-        1,
-        base.patterns | own.patterns,
-        base.source_folders | own.source_folders,
-        base.programs | own.programs,
-        base.python_variables + own.python_variables,
-        base.python_programs + own.python_programs,
+        version=1,
+        patterns=base.patterns | own.patterns,
+        source_folders=base.source_folders | own.source_folders,
+        programs=base.programs | own.programs,
+        python_variables=base.python_variables + own.python_variables,
+        python_programs=base.python_programs + own.python_programs,
     )

@@ -27,8 +27,8 @@ def places_of(name: str, pins: Sequence[Pin], index: Index, allowed: set[Span]) 
     for pin in pins:
         if pin.span in covered:
             continue
-        keyed = [Place(pin.path, key=pin.key)] if pin.key else []
-        for place in (*keyed, Place(pin.path), Place(pin.path, pattern=_pattern(pin, index))):
+        keyed = [Place(path=pin.path, key=pin.key)] if pin.key else []
+        for place in (*keyed, Place(path=pin.path), Place(path=pin.path, pattern=_pattern(pin, index))):
             spans = {one.span for one in located(name, place, index)}
             if pin.span in spans and spans <= allowed:
                 places.append(place)

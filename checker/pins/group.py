@@ -3,12 +3,10 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass
 
 from checker.model import Model
 
 
-@dataclass(frozen=True)
 class Place(Model):
     """Where copies of a pin are written. With neither `key` nor `pattern`: every pin there of the group's name."""
 
@@ -34,7 +32,6 @@ class Place(Model):
             raise ValueError(f"`pattern` needs exactly one group, around the value, and has {groups}")
 
 
-@dataclass(frozen=True)
 class PinGroup(Model):
     """Places that must all pin one value."""
 

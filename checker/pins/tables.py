@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import field
 from fnmatch import translate
 from functools import cache
 from typing import TYPE_CHECKING, Literal
@@ -20,7 +20,6 @@ Zone = Literal["shared", "tests", "independent", "ignored"]
 _WORD = re.compile(r"[A-Z0-9]+(?![a-z])|[A-Z]?[a-z0-9]+")
 
 
-@dataclass(frozen=True)
 class Words(Model):
     pin: tuple[str, ...] = ()
     """Words that mark a key as a pin. They are no part of the dependency's name."""
@@ -36,7 +35,6 @@ class Words(Model):
     """Words with which a comment says that they may differ."""
 
 
-@dataclass(frozen=True)
 class Folders(Model):
     independent: tuple[str, ...] = ()
     """Folders whose files each choose their own pins. Only declared groups and comments tie those."""
@@ -46,7 +44,6 @@ class Folders(Model):
     """Folders that are read only where a declared group or a comment points."""
 
 
-@dataclass(frozen=True)
 class PinTables(Model):
     """How pins are named, and which of them are copies of one another."""
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from functools import cache, lru_cache
 from typing import Literal
 
@@ -18,13 +17,11 @@ _ASKS = re.compile(r" -(?:-help|h|-version)\b(?!-)").search
 _PYTHON = re.compile(r"python[\d.]*|torchrun|<\?.*>").fullmatch
 
 
-@dataclass(frozen=True)
 class Entry(model.Model):
     engine: str
     as_: str | None = None
 
 
-@dataclass(frozen=True)
 class Launchers(model.Model):
     version: Literal[1]
     entries: dict[str, Entry]

@@ -52,7 +52,9 @@ def inline_waivers(source: Source, rules: Collection[str]) -> Iterator[Waiver | 
         else:
             covers = _covered(source, number, trailing=bool(before.strip()))
             for name in names:
-                terms = WaiverSettings(name, reason.strip(), until=options.get("until"), while_=options.get("while"))
+                terms = WaiverSettings(
+                    rule=name, reason=reason.strip(), until=options.get("until"), while_=options.get("while")
+                )
                 yield _checked(Waiver(terms, span, covers), rules)
 
 
