@@ -56,7 +56,7 @@ def _with_users(side: Snapshot, touched: Iterable[str]) -> set[str]:
     while fresh:
         names = {posixpath.basename(path) for path in fresh}
         users = (path for path in side.whole.paths if is_readable(path) and path not in paths and not side.role(path))
-        named = {path: _named(source.text, names) for path in users if (source := side.tree.find(path))}
+        named = {source.path: _named(source.text, names) for source in side.tree.find_all(users)}
         paths.update(path for path, found in named.items() if found)
         # No reader follows a name through Python, or into it.
         fresh = {p for p, found in named.items() if not p.endswith(".py") and any(not n.endswith(".py") for n in found)}

@@ -111,7 +111,7 @@ class Snapshot(Memo):
         """The facts of each file that a reader knows; with needles, of those whose text holds one."""
         if not needles:
             return iter(self._all_facts)
-        sources = filter(None, map(self.tree.find, self._readable))
+        sources = self.tree.find_all(self._readable)
         return (self.facts(source.path) for source in sources if any(word in source.text for word in needles))
 
     @cached_property

@@ -84,5 +84,5 @@ def is_read_by_repository(tree: Tree, name: str) -> bool:
 
 
 def _names_read(tree: Tree) -> set[str]:
-    sources = filter(None, (tree.find(path) for path in tree.paths if is_readable(path)))
+    sources = tree.find_all(filter(is_readable, tree.paths))
     return {name for source in sources for pattern in _READS for name in re.findall(pattern, source.text)}

@@ -8,11 +8,10 @@ from collections.abc import Callable, Iterator, Mapping
 from functools import cache, cached_property
 from typing import Any
 
-from checker.errors import LimitError, UsageError
 from checker.facts import EMPTY, Point, Word
+from checker.layout.derive import Derivation
 from checker.layout.points import CONCURRENCY, lookup, node_at
 from checker.layout.profile import Profile
-from checker.repo.tree import MemoryTree
 from checker.shell.values import computed
 from checker.source import Source, Span
 
@@ -51,24 +50,15 @@ def first_name(template: str) -> str:
 
 
 class Inputs:
-    """What a profile says about variables. `derive` is evaluated once for each set of values that it reads."""
+    """What a profile says about variables."""
 
     def __init__(self, profile: Profile, name: str) -> None:
-        from checker.shell.parser import parse
-        from checker.shell.replay import Memory
-
         self._names = profile.points
         self.templates = {variable: text_of(template) for variable, template in profile.inputs.items()}
         self.varying = [name for name, text in self.templates.items() if CONCURRENCY in _parts(text)]
-        self._script = Source(f"the `derive` of profile {name}", profile.derive)
-        script = parse(self._script)
-        if script.problems:
-            raise UsageError(f"{self._script.path} is not bash: {script.problems[0].message}")
-        self.read = sorted(script.expanded)
+        self.derivation = Derivation.of(Source(f"the `derive` of profile {name}", profile.derive))
         self.derivable = frozenset(re.findall(r"\w+", profile.derive))
         self.private = {name for name in self.templates if name.islower()}  # scripts do not get these
-        self._derived: dict[tuple[str | None, ...], dict[str, str | None]] = {}
-        self._memory = Memory()
 
     def text(self, variable: str, fields: Mapping[str, Any]) -> str | None:
         template = self.templates.get(variable)
@@ -91,30 +81,6 @@ class Inputs:
                     value = value[1:-1] if len(value) > 1 and value[0] == value[-1] and value[0] in "'\"" else value
                     found[setting[1]] = Word(value, Span(path, min(start + setting.start(2), end), end))
         return found
-
-    def derived(self, texts: tuple[str | None, ...], span: Span) -> dict[str, Word]:
-        """`texts` are those of the names in `read`."""
-        if texts not in self._derived:
-            self._derived[texts] = self._derive(texts)
-            self.private.update(filter(str.islower, self._derived[texts]))
-        return {
-            name: Word(f"<?{name}>", span, False) if text is None else computed(text, span)
-            for name, text in self._derived[texts].items()
-        }
-
-    def _derive(self, texts: tuple[str | None, ...]) -> dict[str, str | None]:
-        from checker.shell.evaluate import evaluate
-        from checker.shell.machine import Context
-
-        span = Span(self._script.path)
-        given = {name: Word(text, span) for name, text in zip(self.read, texts, strict=True) if text is not None}
-        try:
-            context = Context(MemoryTree({}), given, host=lambda name: False)
-            state = evaluate(self._script, context, memory=self._memory).variables
-        except LimitError as error:
-            raise UsageError(f"{self._script.path} cannot be evaluated: {error}") from error
-        assigned = ((name, one.value) for name, one in state.items() if one.span and name != "PWD")
-        return {name: value.text if value.known else None for name, value in assigned if isinstance(value, Word)}
 
 
 class Deferred(Mapping[str, Word]):
@@ -141,15 +107,17 @@ class Variables(Deferred):
     """Those of a row. Telling what the row runs takes few of them, so `get` works out no more than it must."""
 
     def __init__(self, inputs: Inputs, point: Point, machine: Mapping[str, Any]) -> None:
-        super().__init__(lambda: self._given | self._derived)
+        super().__init__(lambda: self._given | self._derive(self._settings))
         self._inputs = inputs
         self._point = point
         self._fields = {**point.fields, MACHINE: machine}
         self._settings = inputs.settings(point)
 
     def get(self, name: str, default: Any = None) -> Any:
-        if name in self._inputs.derivable and name in self._derived:
-            return self._derived[name]
+        if name in self._inputs.derivable:
+            values = self._values(self._inputs.derivation.memo(Derivation.part, name), self._settings)
+            if name in values:
+                return self._word(name, values[name])
         if name in self._settings:
             return self._settings[name]
         return self._inputs.word(name, self._point, self._fields) if name in self._inputs.templates else default
@@ -158,7 +126,7 @@ class Variables(Deferred):
         """What a script is given at one concurrency."""
         inputs, fields = self._inputs, {**point.fields, MACHINE: self._fields[MACHINE]}
         changed = {name: inputs.word(name, point, fields) for name in inputs.varying}
-        if changed.keys().isdisjoint(inputs.read):
+        if changed.keys().isdisjoint(inputs.derivation.read):
             variables = self.whole | changed
         else:
             variables = self._given | changed | self._derive(self._settings | changed)
@@ -171,11 +139,16 @@ class Variables(Deferred):
         word, point, fields = self._inputs.word, self._point, self._fields
         return {name: word(name, point, fields) for name in self._inputs.templates} | self._settings
 
-    @cached_property
-    def _derived(self) -> dict[str, Word]:
-        return self._derive(self._settings)
-
     def _derive(self, over: Mapping[str, Word]) -> dict[str, Word]:
-        inputs = self._inputs
-        texts = [over[name].text if name in over else inputs.text(name, self._fields) for name in inputs.read]
-        return inputs.derived(tuple(texts), self._point.config.span)
+        values = self._values(self._inputs.derivation, over)
+        self._inputs.private.update(filter(str.islower, values))
+        return {name: self._word(name, text) for name, text in values.items()}
+
+    def _values(self, derivation: Derivation, over: Mapping[str, Word]) -> dict[str, str | None]:
+        text, fields = self._inputs.text, self._fields
+        texts = [over[name].text if name in over else text(name, fields) for name in derivation.read]
+        return derivation.memo(Derivation.values, tuple(texts))
+
+    def _word(self, name: str, text: str | None) -> Word:
+        span = self._point.config.span
+        return Word(f"<?{name}>", span, False) if text is None else computed(text, span)

@@ -158,7 +158,7 @@ def _binding_references(side: Snapshot, index: Index) -> Iterator[comments.Refer
 
 def _naming(paths: set[str], index: Index) -> set[str]:
     """Files that name one of these. Recipes that name a file which has a reader are in scope already."""
-    sources = filter(None, map(index.tree.find, paths))
+    sources = index.tree.find_all(paths)
     targets = [one.path for one in sources if not index.side.role(one.path) and MAY_BE_PINNED.search(one.text)]
     if not targets:
         return set()
@@ -169,7 +169,7 @@ def _naming(paths: set[str], index: Index) -> set[str]:
         if (zone := index.zone(path)) != "ignored" and format_of(path) != "json"
         if not (in_scope and zone == "independent" and is_readable(path))
     )
-    return {one.path for one in filter(None, map(index.tree.find, others)) if any(name in one.text for name in names)}
+    return {one.path for one in index.tree.find_all(others) if any(name in one.text for name in names)}
 
 
 def _commented(reference: comments.Reference, index: Index, found: Ties) -> Iterator[Tie]:

@@ -4,11 +4,15 @@ from __future__ import annotations
 
 import os
 import subprocess
+from collections.abc import Sequence
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 
 from checker import limits
 from checker.errors import LimitError, UnreadableError, UsageError
+
+_AT_ONCE = 60  # requests that fit the smallest pipe, so that writing them cannot wait for git's answers to be read
 
 
 def _start(directory: Path, words: tuple[str, ...], stderr: int) -> subprocess.Popen[bytes]:
@@ -22,6 +26,7 @@ def _start(directory: Path, words: tuple[str, ...], stderr: int) -> subprocess.P
 class Git:
     def __init__(self, root: Path) -> None:
         self.root = root
+        self._ahead: dict[str, bytes] = {}
 
     @classmethod
     def discover(cls, directory: Path) -> Git | None:
@@ -81,11 +86,28 @@ class Git:
         return _start(self.root, ("cat-file", "--batch"), subprocess.DEVNULL)
 
     def blob(self, object_id: str) -> bytes:
-        requests, answers = self._batch.stdin, self._batch.stdout
+        if object_id in self._ahead:
+            return self._ahead.pop(object_id)
+        self._request([object_id])
+        return self._answer()
+
+    def read_ahead(self, object_ids: Sequence[str]) -> None:
+        """Asking for blobs one by one costs more than reading them. A fault is left for `blob` to meet."""
+        for start in range(0, len(object_ids), _AT_ONCE):
+            self._request(some := object_ids[start : start + _AT_ONCE])
+            with suppress(UnreadableError, LimitError):
+                for object_id in some:
+                    self._ahead[object_id] = self._answer()
+
+    def _request(self, object_ids: Sequence[str]) -> None:
+        requests = self._batch.stdin
         assert requests
-        assert answers
-        requests.write(f"{object_id}\n".encode())
+        requests.write("".join(f"{object_id}\n" for object_id in object_ids).encode())
         requests.flush()
+
+    def _answer(self) -> bytes:
+        answers = self._batch.stdout
+        assert answers
         header = answers.readline().split()
         if len(header) != 3:
             self.close()

@@ -6,7 +6,7 @@ import io
 import os
 import posixpath
 import stat
-from collections.abc import Iterable, Mapping
+from collections.abc import Hashable, Iterable, Mapping
 from functools import cached_property
 from pathlib import Path
 
@@ -20,7 +20,7 @@ _KINDS = {"120000": LINK, "160000": SUBMODULE}
 _NEVER_SOURCE = {".git", "node_modules", "__pycache__"}
 
 # Trees that share one of these parse a file that they have in common once.
-Sources = dict[tuple[str, int, int], Source]
+Sources = dict[Hashable, Source]
 
 
 class Tree(Memo):
@@ -87,12 +87,15 @@ class Tree(Memo):
             real = self.resolve(path)
             if real is None:
                 raise UnreadableError("there is no such file in the repository")
-            data = self.content(real)
-            key = (real, len(data), hash(data))
-            if key not in self.sources:
-                self.sources[key] = Source.decode(real, data)
-            self._opened[path] = self.sources[key]
+            self._opened[path] = self._open(real)
         return self._opened[path]
+
+    def _open(self, path: str) -> Source:
+        data = self.content(path)
+        key = (path, len(data), hash(data))
+        if key not in self.sources:
+            self.sources[key] = Source.decode(path, data)
+        return self.sources[key]
 
     def find(self, path: str) -> Source | None:
         """Like `source`, for callers that leave it to the file's own reader to report why it cannot be read."""
@@ -100,6 +103,10 @@ class Tree(Memo):
             return self.source(path)
         except (UnreadableError, LimitError):
             return None
+
+    def find_all(self, paths: Iterable[str]) -> list[Source]:
+        """Those that can be read."""
+        return list(filter(None, map(self.find, paths)))
 
 
 class GitTree(Tree):
@@ -126,6 +133,18 @@ class GitTree(Tree):
 
     def content(self, path: str) -> bytes:
         return self._git.blob(self.objects[path])
+
+    def _open(self, path: str) -> Source:
+        key = (path, self.objects[path])
+        if key not in self.sources:
+            self.sources[key] = super()._open(path)
+        return self.sources[key]
+
+    def find_all(self, paths: Iterable[str]) -> list[Source]:
+        paths, objects = list(paths), self.objects
+        files = (path for path in paths if self.kinds.get(path) == FILE)
+        self._git.read_ahead([objects[path] for path in files if (path, objects[path]) not in self.sources])
+        return super().find_all(paths)
 
 
 class WorkTree(Tree):

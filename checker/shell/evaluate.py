@@ -275,12 +275,18 @@ class Evaluator(Calls):
 
 
 def evaluate(
-    text: Text, context: Context, env: Mapping[str, Setting] | None = None, memory: replay.Memory | None = None
+    text: Text,
+    context: Context,
+    env: Mapping[str, Setting] | None = None,
+    memory: replay.Memory | None = None,
+    body: Block | None = None,
 ) -> Trace:
     """Raises LimitError. `env` is what the file around an embedded script sets for it.
 
-    Runs of one script that differ only in their inputs save work by sharing a `memory`.
+    Runs of one script that differ only in their inputs save work by sharing a `memory`. With a `body`, only those
+    statements of the script run.
     """
+    body = parse(text).body if body is None else body
     given: set[str] = set()
     for attempt in range(limits.RESTARTS, -1, -1):
         evaluator = Evaluator(context, text, frozenset(given))
@@ -289,9 +295,9 @@ def evaluate(
             evaluator.state[name] = Variable(setting.value, setting.span, True, setting)
         try:
             if memory is not None and not given:
-                replay.run(evaluator, parse(text).body, memory)
+                replay.run(evaluator, body, memory)
             else:
-                evaluator.run(parse(text).body)
+                evaluator.run(body)
             break
         except RequiredNamesError as required:
             given |= required.names

@@ -35,9 +35,9 @@ class Waivers:
 
     def _written(self, paths: Iterable[str]) -> Iterator[Waiver | Problem]:
         yield from self._configured
-        for path in paths:
-            if (is_readable(path) or path.endswith(_COMMENTED)) and not self.side.is_excluded(path):
-                yield from self._in_file(path)
+        commented = (path for path in paths if is_readable(path) or path.endswith(_COMMENTED))
+        for source in self.side.tree.find_all(path for path in commented if not self.side.is_excluded(path)):
+            yield from self._in_file(source.path)
 
     def apply(self, findings: Iterable[Finding]) -> list[Finding]:
         return [finding._replace(reason=finding.reason or self._reason(finding)) for finding in findings]
