@@ -71,13 +71,33 @@ def _given(engine: str, argv: Sequence[Word]) -> dict[str, Given]:
 
 def measures(launch: Launch) -> Mapping[str, Measure]:
     """Only those that are certain."""
-    argv = launch.argv
+    return _of_line(launch.engine, _Line(launch.argv), launch.span)
+
+
+class _Line:
+    """Words compared by identity. The points of a recipe share theirs, which are slow to compare one by one."""
+
+    __slots__ = ("argv",)
+
+    def __init__(self, argv: Sequence[Word]) -> None:
+        self.argv = argv
+
+    def __hash__(self) -> int:
+        return id(self.argv)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, _Line) and self.argv is other.argv
+
+
+@lru_cache(maxsize=1 << 12)
+def _of_line(engine: str, line: _Line, span: Span) -> Mapping[str, Measure]:
+    argv = line.argv
     hidden = [
         word
         for index, word in enumerate(argv[1:])
         if not word.known and word.text.startswith("<?") and not argv[index].text.startswith("-")
     ]
-    return _measures(launch.engine, tuple(_given(launch.engine, argv).items()), launch.span, bool(hidden))
+    return _measures(engine, tuple(_given(engine, argv).items()), span, bool(hidden))
 
 
 @lru_cache(maxsize=1 << 10)

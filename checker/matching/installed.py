@@ -52,7 +52,7 @@ def locate(path: str, folders: Mapping[str, str]) -> Location | None:
 def mentioned(text: str, folders: Mapping[str, str]) -> list[str]:
     """The packages whose place a script looks up or spells out."""
     names = re.findall(
-        r"(?:site|dist)-packages/(\w+)|find_spec\(\s*\\?[\"'](\w+)|(?<![\w.])(\w+)[\w.]*\.__(?:file|path)__", text
+        r"(?:site|dist)-packages/(\w+)|find_spec\(\s*\\?[\"'](\w+)|(?<![\w.])(\w++)[\w.]*\.__(?:file|path)__", text
     )
     found = [package_name("".join(groups)) for groups in names]
     return list(dict.fromkeys([*found, *(package for folder, package in folders.items() if folder in text)]))

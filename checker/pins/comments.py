@@ -34,17 +34,19 @@ class Reference(NamedTuple):
     binding: bool  # it says that the two must agree
 
 
-def references(source: Source, tables: Tables) -> tuple[Reference, ...]:
-    return source.memo(_references, tables)
+def references(source: Source, tables: Tables, only_binding: bool = False) -> tuple[Reference, ...]:
+    return source.memo(_references, tables, only_binding)
 
 
-def _references(source: Source, tables: Tables) -> tuple[Reference, ...]:
+def _references(source: Source, tables: Tables, only_binding: bool) -> tuple[Reference, ...]:
     found = []
     for block in re.finditer(_BLOCK, source.text):
         if not _FILE_SIGN.search(block[0]):
             continue
         for sentence in re.finditer(r"(?:[^.;]|\.(?!\s))+", block[0]):
             if not _FILE_SIGN.search(sentence[0]):
+                continue
+            if only_binding and not any(map(sentence[0].lower().__contains__, tables.sync)):
                 continue
             names = [one for one in re.finditer(_FILE_NAME, sentence[0]) if _FILE_SIGN.search(one[1])]
             prose = re.sub(_FILE_NAME, lambda one: "" if _FILE_SIGN.search(one[1]) else one[0], sentence[0])
@@ -55,7 +57,7 @@ def _references(source: Source, tables: Tables) -> tuple[Reference, ...]:
             for name in names:
                 span = source.span(at + name.start(1), at + name.end(1))
                 found.append(Reference(name[1], span, source.span(*block.span()), prose, binding))
-    return tuple(found)
+    return tuple(one for one in found if one.binding or not only_binding)
 
 
 def target(reference: Reference, tree: Tree) -> str | None:

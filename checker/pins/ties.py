@@ -151,8 +151,8 @@ def _binding_references(side: Snapshot, index: Index) -> Iterator[comments.Refer
     paths = own if side.scope is None else own | _naming(own, index)
     for path in sorted(paths):
         source = index.tree.find(path) if format_of(path) != "json" else None
-        for reference in comments.references(source, index.tables) if source else ():
-            if source and reference.binding and comments.stands_by_a_value(reference, source):
+        for reference in comments.references(source, index.tables, only_binding=True) if source else ():
+            if source and comments.stands_by_a_value(reference, source):
                 yield reference
 
 

@@ -12,7 +12,9 @@ from checker.source import Source
 _WORD = re.compile(r"(?i)on|off|yes|no").fullmatch
 _OTHER_NUMBER = re.compile(r"[-+]?0[0-7]*[1-7][0-7]+|[0-9]+(:[0-5]?[0-9])+").fullmatch
 _LOST_ZERO = re.compile(r"[0-9]+\.[0-9]+0").fullmatch
-_SUSPECT = re.compile(r"[:,\[-] *(?:(?i:on|off|yes|no)|[-+]?0\d\d+|\d+:[\d:]+|\d+\.\d+0) *(?:[],}#\r\n]|$)").search
+_SUSPECT = re.compile(
+    r"[:,\[-] *+(?=[-+\doOyYnN])(?:(?i:on|off|yes|no)|[-+]?0\d\d+|\d++(?::[\d:]+|\.\d+0)) *(?:[],}#\r\n]|$)"
+).search
 _TEXTUAL = re.compile(r"(?i)version|wheel|tag|hash|rev(ision)?$|arch").search
 
 
@@ -29,4 +31,6 @@ def ambiguous_scalars(source: Source, root: Node | None) -> Iterator[Problem]:
 def _is_misread(name: str, text: str) -> bool:
     if text[0].isalpha():  # a variable gets `False`, where a switch gets what was meant
         return len(text) < 4 and name.isupper() and bool(_WORD(text))
+    if len(text) < 3:
+        return False
     return bool(_OTHER_NUMBER(text) or (_LOST_ZERO(text) and _TEXTUAL(name)))

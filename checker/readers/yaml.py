@@ -18,6 +18,7 @@ from checker.source import Embedded, Source, Span
 YAML = (".yaml", ".yml")
 _Loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _new = tuple.__new__  # a NamedTuple's own constructor takes twice as long
+_blank = object.__new__  # and so does `__init__`
 _TYPER = yaml.SafeLoader("")
 _TYPED_TAGS = {f"tag:yaml.org,2002:{name}" for name in ("null", "bool", "int", "float")}
 
@@ -60,8 +61,8 @@ class Node:
     @property
     def word(self) -> Word:
         """A scalar's text, placed inside its quotes."""
-        quote = 1 if self.style in ("'", '"') else 0
-        span = _new(Span, (self.path, self.start + quote, self.end - quote))
+        quoted = self.style in ("'", '"')
+        span = _new(Span, (self.path, self.start + 1, self.end - 1) if quoted else (self.path, self.start, self.end))
         return _new(Word, (self.text or "", span, True, False, False, (), True))
 
     def embedded(self, source: Source) -> Embedded:
@@ -198,9 +199,11 @@ def _compose(source: Source, problems: list[Problem]) -> Iterator[Node]:
     while event := next_event():
         kind = type(event)
         if kind is scalar_event:
-            style = event.style or ("!" if event.tag and event.tag not in _TYPED_TAGS else "")
-            node: Node = Scalar(path, event.start_mark.index, event.end_mark.index, intern(event.value), style)
+            node: Node = _blank(Scalar)
+            node.path, node.start, node.end = path, event.start_mark.index, event.end_mark.index
+            node.text, node.style = intern(event.value), event.style or ""
             if event.anchor or event.tag:
+                node.style = node.style or ("!" if event.tag and event.tag not in _TYPED_TAGS else "")
                 _skip_properties(node, source.text)
                 if event.anchor:
                     anchors[event.anchor] = (node, 1, 0)

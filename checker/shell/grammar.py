@@ -12,12 +12,12 @@ from checker.shell.simple import SimpleParser
 from checker.shell.syntax import Block, Logic, Node, Part, Test, Token
 
 _BREAK = r"(?![^ \t\n;&|()<>])"
-_KEYWORD = re.compile(
-    r"(?:if|then|elif|else|fi|for|select|while|until|do|done|case|esac|in|function|time|coproc|\[\[|\]\]|[{}!])"
-    + _BREAK
-).match
-_CLOSERS = frozenset({"then", "elif", "else", "fi", "do", "done", "esac", "}"})
-_FUNCTION = re.compile(r"""([^\s;&|()<>'"$`=\\]++)[ \t]*\([ \t]*\)""").match
+_KEYWORDS = r"if|then|elif|else|fi|for|select|while|until|do|done|case|esac|in|function|time|coproc|\[\[|\]\]|[{}!]"
+_KEYWORD = re.compile(f"(?:{_KEYWORDS}){_BREAK}").match
+_CLOSERS = frozenset({"then", "elif", "else", "fi", "do", "done", "esac", "}", ";;", ";&"})
+_FUNCTION_HEAD = r"""([^\s;&|()<>'"$`=\\]++)[ \t]*\([ \t]*\)"""
+_FUNCTION = re.compile(_FUNCTION_HEAD).match
+_NOT_SIMPLE = re.compile(rf"(?:{_KEYWORDS}){_BREAK}|;[;&]|\(|{_FUNCTION_HEAD}").match
 _UNARY = re.compile(r"-[abcdefghknoprstuvwxzGLNORS]" + _BREAK).match
 _BINARY = re.compile(r"(?:==?|!=|=~|-(?:eq|ne|lt|le|gt|ge|nt|ot|ef))" + _BREAK + "|[<>]").match
 
@@ -41,12 +41,14 @@ class Parser(SimpleParser):
         text = self.text
         self.enter()
         while (char := self.skip_lines()) not in ")":
-            if (char in "tefd}" and self._keyword() in _CLOSERS) or text.startswith((";;", ";&"), self.at):
+            start = _NOT_SIMPLE(text, self.at)
+            if start and start[0] in _CLOSERS:
                 break
-            node = self._chain()
+            node = self._pipeline() if start else self.simple()
             if text[self.at : self.at + 1] == "\n":
                 nodes.append(node)
                 continue
+            node = self._chain(node if start else self._piped(node))
             char = self.peek()
             nodes.append(syntax.Background(node) if char == "&" else node)
             if char == "&" or (char == ";" and not text.startswith((";;", ";&"), self.at)):
@@ -67,8 +69,7 @@ class Parser(SimpleParser):
         self.at += len(closer)
         return body, closer
 
-    def _chain(self) -> Node:
-        first = self._pipeline()
+    def _chain(self, first: Node) -> Node:
         if self.text[self.at : self.at + 1] in "\n;":
             return first
         rest = []
@@ -79,7 +80,7 @@ class Parser(SimpleParser):
         return syntax.Chain(first, tuple(rest)) if rest else first
 
     def _pipeline(self) -> Node:
-        text, negated = self.text, False
+        negated = False
         while (keyword := self._keyword()) in ("!", "time"):
             negated ^= keyword == "!"
             self.at += len(keyword)
@@ -87,7 +88,11 @@ class Parser(SimpleParser):
                 self.take("-p ")
             if self.peek() in "\n;":
                 return syntax.Group(())
-        node = self._command(keyword)
+        node = self._piped(self._command(keyword))
+        return syntax.Not(node) if negated else node
+
+    def _piped(self, node: Node) -> Node:
+        text = self.text
         if text[self.at : self.at + 1] != "\n" and self.peek() == "|":
             stages = [node]
             while self.peek() == "|" and not text.startswith("||", self.at):
@@ -96,7 +101,7 @@ class Parser(SimpleParser):
                 keyword = self._keyword()
                 stages.append(self._command("" if keyword == "time" else keyword))
             node = syntax.Pipeline(tuple(stages)) if len(stages) > 1 else node
-        return syntax.Not(node) if negated else node
+        return node
 
     def _command(self, keyword: str) -> Node:
         start = self.at

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
+from operator import attrgetter
 from typing import NamedTuple
 
 from checker.errors import LimitError
@@ -16,6 +17,7 @@ from checker.shell.values import NOTHING, NOWHERE, assume, computed, join, new, 
 from checker.source import Span
 
 WORKSPACE = "/workspace"  # where the repository is taken to be
+_setting_of = attrgetter("setting")
 _FROM_THE_SYSTEM = frozenset(
     "HOME PATH USER LOGNAME HOSTNAME SHELL RANDOM SECONDS UID EUID PPID BASHPID LINENO OSTYPE OLDPWD FUNCNAME "
     "PIPESTATUS BASH_VERSION BASH_VERSINFO EPOCHSECONDS EPOCHREALTIME BASH_COMMAND OPTIND $ ! -".split()
@@ -152,7 +154,7 @@ class Machine:
 
     def environment(self) -> Mapping[str, Setting]:
         if self._environment is None:
-            self._environment = {name: variable[3] for name, variable in self.state.items() if variable[3]}
+            self._environment = {one.name: one for one in filter(None, map(_setting_of, self.state.values()))}
         return self._environment
 
     def enter(self, state: State, environment: Mapping[str, Setting] | None = None) -> None:

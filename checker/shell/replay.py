@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from itertools import zip_longest
-from operator import attrgetter
+from itertools import compress, zip_longest
+from operator import attrgetter, ne
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from checker.facts import Setting
@@ -49,8 +49,7 @@ class Difference:
         self.names: set[str] = set()
         self.settings: dict[str, Setting] = {}  # what commands now inherit in place of the old value
         self.pervasive: set[str] = set()  # names that can bear on a statement that does not use them
-        get = last.get
-        self.compare(state, [name for name, one in state.items() if one != get(name)])
+        self.compare(state, list(compress(state, map(ne, map(last.get, state), state.values()))))
         self.compare(state, last.keys() - state.keys())
 
     def compare(self, state: State, names: Iterable[str]) -> None:
@@ -125,7 +124,7 @@ def _evaluate(shell: Evaluator, node: Node) -> Step:
     names = shell.touched | _IMPLICIT
     changed = {name: variable for name in names if (variable := state.get(name)) and variable is not before.get(name)}
     if len(changed) > 1:  # in the order in which they were bound, which is that of a command's environment
-        changed = {name: variable for name, variable in state.items() if name in changed}
+        changed = {name: changed[name] for name in filter(changed.__contains__, state)}
     cost = (shell.steps - steps, shell.work - work)
     after = mode if (now := _mode(shell)) == mode else now
     return Step(mode, after, changed, shell.touched | trace.reads, trace, shell.guessed[guessed:], cost)

@@ -52,6 +52,9 @@ class Scanner:
         text = self.text
         at = self.at
         char = text[at : at + 1]
+        if char == " ":
+            at = self.at = at + 1
+            char = text[at : at + 1]
         if char in " \t\\":
             at = self.at = _BLANKS(text, at).end()  # type: ignore[union-attr]
             char = text[at : at + 1]
@@ -69,6 +72,8 @@ class Scanner:
             self.at += 1
             self.read_documents()
         text, start = self.text, self.at
+        if (char := text[start : start + 1]) not in " \t\n\\#":
+            return char
         gap = _GAP(text, start)
         assert gap
         at = self.at = gap.end()

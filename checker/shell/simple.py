@@ -10,7 +10,6 @@ from checker.shell.syntax import Assignment, Declaration, Item, Node, Redirected
 from checker.shell.values import new
 from checker.shell.words import WordParser
 
-_PLAIN = re.compile(r"""(?:[ \t]+|\\\n)*+(?!#)([^ \t\n;&|()<>\\'"$`*?\[{~]++|\[)(?=[ \t\n;&|)])""").match
 _ASSIGNMENT = re.compile(r"([A-Za-z_][A-Za-z0-9_]*+)(?:(\+?)=|(?=\[[^\n]*?\]\+?=))").match
 _REDIRECTION = re.compile(r"(\d*+|\{\w+\})(<<<|<<-|<<|<>|<&|>&|>>|>\||[<>](?!\())|&>>?").match
 DECLARING = frozenset({"export", "local", "declare", "typeset", "readonly"})
@@ -26,11 +25,11 @@ class SimpleParser(WordParser):
         end = start
         while True:
             if words and declared is None:
-                while plain := _PLAIN(text, end):
-                    first, end = plain.span(1)
-                    words.append(self.value(first, end))
-                self.at = end
-            char = self.peek()
+                self.usual_words(words)
+                end = self.at
+            char = text[end : end + 1]
+            if char in " \t\\#":
+                char = self.peek()
             if char in "\n;|)" or (char == "&" and not text.startswith("&>", self.at)):
                 break
             if char in "<>&{0123456789" and (redirection := self.redirection()):
@@ -100,9 +99,6 @@ class SimpleParser(WordParser):
         while (char := self.skip_lines()) != ")":
             if char == "[" and (item := self._item()):
                 items.append(item)
-            elif plain := _PLAIN(text, self.at):
-                items.append(self.value(*plain.span(1)))
-                self.at = plain.end()
             elif word := self.word():
                 items.append(word)
             else:

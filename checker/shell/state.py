@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import compress
+from operator import is_not
 from typing import NamedTuple
 
 from checker.facts import Setting, Word
@@ -153,7 +155,7 @@ def merge_states(states: Sequence[State]) -> State:
     merged = states[0]
     for other in states[1:]:
         get = merged.get
-        for name in [name for name, variable in other.items() if get(name) is not variable]:
+        for name in list(compress(other, map(is_not, map(get, other), other.values()))):
             merged[name] = _merge_variable(name, get(name), other.get(name))
         if len(merged) > len(other):
             for name in merged.keys() - other.keys():

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import accumulate, pairwise
 
 from checker.facts import Word
@@ -13,6 +13,7 @@ from checker.source import Span, Text
 
 # Stands for an unknown piece, since the parser would read `<?NAME>` as two redirections.
 HOLE = "\ue000"
+_LINES, _WORDS = r"\s+|\S(?:.*\S)?", r"\s+|\S+"
 
 
 class Without:
@@ -69,6 +70,17 @@ class Spliced:
         return new(Span, (path, min(start + shift, last), min(end + shift, last)))
 
     def span(self, start: int, end: int) -> Span:
+        index = bisect_right(self._starts, start) - 1
+        piece, offset = self._pieces[index], self._starts[index]
+        path, begins, ends = piece.span
+        if (
+            path == self.path
+            and piece.known
+            and piece.literal
+            and start < end <= offset + ends - begins
+            and ends - begins == len(piece.text)
+        ):
+            return new(Span, (path, begins + start - offset, begins + end - offset))
         first, last = self._place(start, min(start + 1, end)), self._place(max(start, end - 1), end)
         if first.path != self.path:
             return self._whole
@@ -90,5 +102,14 @@ def value_at(text: Text, start: int, end: int) -> Word:
     raw, span = text.text[start:end], text.span(start, end)
     if span.end - span.start == len(raw) or not raw:
         return Word(raw, span)
-    runs = re.finditer(r"\s+|\S+", raw)
-    return join([Word(run[0], text.span(start + run.start(), start + run.end())) for run in runs], span)
+    return join(list(_runs(text, start, end, _LINES)), span)
+
+
+def _runs(text: Text, start: int, end: int, pattern: str) -> Iterator[Word]:
+    """Most lines are written as they read. The others are taken word by word."""
+    for run in re.compile(pattern).finditer(text.text, start, end):
+        span = text.span(*run.span())
+        if span.end - span.start == len(run[0]) or pattern == _WORDS:
+            yield Word(run[0], span)
+        else:
+            yield from _runs(text, run.start(), run.end(), _WORDS)

@@ -19,12 +19,13 @@ Matcher = Callable[[str, int], re.Match[str] | None]
 
 _BARE = re.compile(r"""[^ \t\n;&|()<>\\'"$`]+""").match
 # Most words are plain, or hold nothing but one variable.
-_USUAL = re.compile(
-    r"""(?: (?P<bare> [^ \t\n;&|()<>\\'"$`*?\[{~]++ ) | "(?P<double> [^"\\$`]++ )" | '(?P<single> [^']*+ )'
-          | (?P<quote> "? ) \$ (?: (?P<name> [A-Za-z_]\w*+ ) | \{ (?P<braced> [A-Za-z_]\w*+ ) \} ) (?P=quote)
-        ) (?=[ \t\n;&|)])""",
-    re.VERBOSE | re.ASCII,
-).match
+_USUAL_WORD = r"""
+    (?: ( [^ \t\n;&|()<>\\'"$`*?\[{~]++ | \[ ) | "( [^"\\$`]++ )" | '( [^']*+ )'
+      | ( "? ) \$ (?: ( [A-Za-z_]\w*+ ) | \{ ( [A-Za-z_]\w*+ ) \} ) \4
+    ) (?=[ \t\n;&|)])"""
+_QUOTE = 4  # the groups before this one hold plain text, and those after it a name
+_USUAL = re.compile(_USUAL_WORD, re.VERBOSE | re.ASCII).match
+_NEXT_USUAL = re.compile(rf"(?:[ \t]+|\\\n)*+ (?!\#) {_USUAL_WORD}", re.VERBOSE | re.ASCII).match
 _SPECIAL = re.compile(r"[*?{~]|\[.").search
 _NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_]*|[0-9@*#?$!-]").match
 _BRACED = re.compile(r"([#!](?=[\w@*]|[#?$!-]\}))?([A-Za-z_][A-Za-z0-9_]*|[0-9]+|[@*#?$!-])").match
@@ -48,16 +49,29 @@ class WordParser(Scanner):
         """The word that starts here, if one does. `patterns` allows `@(a|b)` whatever the shell's options."""
         start = self.at
         if usual := _USUAL(self.text, start):
-            self.at = end = usual.end()
-            if not (name := usual["name"] or usual["braced"]):
-                return self.value(*usual.span(usual.lastgroup or 0))
-            quoted = bool(usual["quote"])
-            self.expanded.add(name)
-            part = new(Parameter, (name, quoted, self.span(start + quoted, end - quoted), "", "", None, None, None))
-            return new(Template, ((part,), self.span(start, end), False))
+            self.at = usual.end()
+            return self._usual(usual)
         parts: list[Part] = []
         special = self.word_parts(parts, patterns)
         return self.token(parts, start, special) if parts else None
+
+    def usual_words(self, words: list[Token]) -> None:
+        """Adds the words that follow on this line, as long as they are of the usual kind."""
+        text, at = self.text, self.at
+        while text[at : at + 1] != "\n" and (usual := _NEXT_USUAL(text, at)):
+            at = usual.end()
+            words.append(self._usual(usual))
+        self.at = at
+
+    def _usual(self, found: re.Match[str]) -> Token:
+        group = found.lastindex or 0
+        if group < _QUOTE:
+            return self.value(found.start(group), found.end(group))
+        name, (start, inside), end = found[group], found.span(_QUOTE), found.end()
+        self.expanded.add(name)
+        quoted, span = inside > start, self.span(start, end)
+        part = (name, quoted, self.span(inside, end - 1) if quoted else span, "", "", None, None, None)
+        return new(Template, ((new(Parameter, part),), span, False))
 
     def word_parts(self, parts: list[Part], patterns: bool) -> bool:
         """Adds the parts of a word, and tells whether one is `special`."""
