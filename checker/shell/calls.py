@@ -134,8 +134,8 @@ class Calls(Builtins):
                 return False
         elif function.name in self.calling and self.undecided:
             pass
-        elif own and self.launched and self.context.host is None and not self._effects(function).launches:
-            own = False  # a file that no config runs is followed only for its launches
+        elif self._is_past_launches(function) and (own or self.sink is None):
+            own = False
         elif own or self.wanted or self.sink is not None or self._matters(self._effects(function)):
             return False
         effects = self._effects(function)
@@ -146,6 +146,10 @@ class Calls(Builtins):
         assigns = effects.assigns
         self.state.update({name: one for name, one in assigns.items() if name not in self.state} if own else assigns)
         return True
+
+    def _is_past_launches(self, function: Function) -> bool:
+        """A file that no config runs is followed only for its launches."""
+        return bool(self.launched) and self.context.host is None and not self._effects(function).launches
 
     def _matters(self, effects: Effects) -> bool:
         """Before a launch, so does setting something that the script or the launch may use."""

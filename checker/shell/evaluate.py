@@ -22,12 +22,8 @@ from checker.source import Span, Text
 
 SHELLS = frozenset({"bash", "sh", "dash", "zsh"})
 _SILENT = frozenset({"echo", "printf"})
-_NO_WRAPPERS = Unwrapped(())[1:]
+_BARE = Unwrapped(())  # for a command that has no wrappers
 _WRITING = frozenset({">", ">>", ">|", "&>", "&>>"})
-
-
-def _bare(words: Sequence[Word]) -> Unwrapped:
-    return new(Unwrapped, (words, *_NO_WRAPPERS))
 
 
 class Evaluator(Calls):
@@ -35,7 +31,8 @@ class Evaluator(Calls):
         super().__init__(context, given)
         self.path, self.expanded = text.path, parse(text).expanded
         self.loops, self.returns, self.calling, self.functions, self.entered = [], [[]], [], {}, set()
-        self.outer = Unwrapped(())  # what wraps the shell that runs here
+        self._wrappers: tuple[Word, ...] = ()  # of the shell that runs here
+        self._image: Word | None = None
         self.defined: list[Function] = []
         own = ScriptPath(*computed(text.path, Span(text.path)))
         self.state["0"], self.state["BASH_SOURCE"] = Variable(own), Variable(Array((own,)))
@@ -108,26 +105,28 @@ class Evaluator(Calls):
             self.state[INPUT] = stdin
 
     def _simple_command(self, node: Simple) -> None:
+        assignments, tokens, redirections, span = node
         start, steps, self.previous = len(self.trace.commands), self.steps, self.status
-        first = node.words[0] if node.words else None
-        testing, self.testing = self.testing, type(first) is Word and first.text in ("[", "test")
-        words = self.words(node.words) if first else []
-        self.testing = testing
+        words: Sequence[Word] = ()
+        if tokens:
+            testing, self.testing = self.testing, type(first := tokens[0]) is Word and first.text in ("[", "test")
+            words = self.words(tokens)
+            self.testing = testing
         saved: dict[str, Variable | None] = {}
-        for assignment in node.assignments:
+        for assignment in assignments:
             if words:
                 saved.setdefault(assignment.name, self.state.get(assignment.name))
             self.bind(assignment.name, self.assigned(assignment), assignment.span, bool(words) or self.export_all)
         if not words and steps == self.steps:  # with a substitution, the status is that of its last command
             self.status, self.ran_program = 0, False
-        if node.redirections:
+        if redirections:
             sink, stdin = self.sink, self.state.get(INPUT, UNSET)
-            self._command(words, node.span, start, *self._redirect(node.redirections))
+            self._command(words, span, start, *self._redirect(redirections))
             self.sink = sink
-            if self.state.get(INPUT, UNSET) is not stdin and any(one.operator[0] == "<" for one in node.redirections):
+            if self.state.get(INPUT, UNSET) is not stdin and any(one.operator[0] == "<" for one in redirections):
                 self.state[INPUT] = stdin
         elif words:
-            self._command(words, node.span, start, (), None)
+            self._command(words, span, start, (), None)
         if saved:
             self.restore(saved)
 
@@ -140,7 +139,7 @@ class Evaluator(Calls):
         if function is None:
             if name in self.BUILTINS:
                 if self.survey and (redirects or name == "set"):
-                    self._record(_bare(words), span, start, redirects, stdin)
+                    self._record(words, _BARE, span, start, redirects, stdin)
                 self.BUILTINS[name](self, words[1:], span)
                 return
             if name == "printf" and len(words) > 2 and words[1].text == "-v":
@@ -148,8 +147,8 @@ class Evaluator(Calls):
                 return
             if name in _SILENT and self.sink is None and not self.survey:
                 return
-        inner = unwrap(words) if function is None and name.rpartition("/")[2] in PROGRAMS else _bare(words)
-        command = self._record(inner, span, start, redirects, stdin)
+        inner = unwrap(words) if function is None and name.rpartition("/")[2] in PROGRAMS else _BARE
+        command = self._record(words if inner is _BARE else inner.words, inner, span, start, redirects, stdin)
         if function is not None:
             self.call(function, words[1:], span)
         elif name in ("source", "."):
@@ -167,10 +166,17 @@ class Evaluator(Calls):
                 self.leave(self.returns[0])
 
     def _record(
-        self, inner: Unwrapped, span: Span, start: int, redirects: tuple[Redirect, ...], stdin: Word | None
+        self,
+        words: Sequence[Word],
+        inner: Unwrapped,
+        span: Span,
+        start: int,
+        redirects: tuple[Redirect, ...],
+        stdin: Word | None,
     ) -> Command:
-        env, commands = self.environment(), self.trace.commands
-        if inner.wrappers:
+        env, commands, wrappers, image = self.environment(), self.trace.commands, self._wrappers, self._image
+        if inner is not _BARE and inner.wrappers:
+            wrappers, image = wrappers + inner.wrappers, inner.image or image
             kept = {name: one for name, one in env.items() if not inner.isolated or name in inner.passed}
             env = {name: one for name, one in kept.items() if name not in inner.removed}
             env.update({setting.name: setting for setting in inner.settings})
@@ -182,11 +188,12 @@ class Evaluator(Calls):
         maybe = self.undecided > 0 or (
             any(self.returns) and any(exit.status == 0 for exits in self.returns[1:] for exit in exits)
         )
-        wrappers, image = self.outer.wrappers + inner.wrappers, inner.image or self.outer.image
         directory = here.value if here.span else None
-        fields = (tuple(inner.words), span, env, wrappers, image, stdin, redirects, feeding, directory, maybe)
-        command = new(Command, (*fields, bool(self.assumptions)))
-        for word in inner.words[1:] if self.wrote else ():
+        assumed = bool(self.assumptions)
+        command = new(
+            Command, (tuple(words), span, env, wrappers, image, stdin, redirects, feeding, directory, maybe, assumed)
+        )
+        for word in words[1:] if self.wrote else ():
             path = word.text.partition("=")[2] if "=" in word.text and word.text.startswith("--") else word.text
             if path in self.wrote and isinstance(text := self.file(path).value, Word):
                 self.trace.written.setdefault(len(commands), {})[path] = text
@@ -201,12 +208,13 @@ class Evaluator(Calls):
         stdin = given if isinstance(given, Word) else None
         followed = False
         if program in SHELLS or program.endswith((".sh", ".bash")):
-            outer, self.outer = self.outer, inner._replace(wrappers=command.wrappers, image=command.image)
+            outer = self._wrappers, self._image
+            self._wrappers, self._image = command.wrappers, command.image
             if program in SHELLS:
                 followed = self._shell(command, stdin, inner.isolated)
             else:
                 followed = self.script(words, command.env, inner.isolated)
-            self.outer = outer
+            self._wrappers, self._image = outer
         elif program == "sbatch" or (words and not words[0].known and not words[1:]):
             self.trace.complete = False
         elif program.startswith("python") and words[1:] and (path := self.locate(words[1])):

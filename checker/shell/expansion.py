@@ -115,9 +115,9 @@ class Expansion(Parameters):
             if type(token) is not Template:
                 found.append(token)  # type: ignore[arg-type]
                 continue
-            parts = token.parts
-            if token.special:
-                for reading in patterns.braces(token.parts):
+            parts, _, special = token
+            if special:
+                for reading in patterns.braces(parts):
                     found += self._fields(self._home(reading))
             elif len(parts) == 1 and (simple := self._simple(parts[0])):
                 found.append(simple)
@@ -134,11 +134,14 @@ class Expansion(Parameters):
 
     def _simple(self, part: Part) -> Word | None:
         """The usual case: a variable whose value is one word."""
-        if type(part) is not Parameter or part.operator or part.prefix or part.subscript is not None:
+        if type(part) is not Parameter:
             return None
-        value = self.state.get(part.name, UNSET).value
-        if isinstance(value, Word) and (part.quoted or (value.text.isalnum() and "IFS" not in self.state)):
-            self.reads.add(part.name)
+        name, quoted, _, operator, prefix, subscript, _, _ = part
+        if operator or prefix or subscript is not None:
+            return None
+        value = self.state.get(name, UNSET).value
+        if isinstance(value, Word) and (quoted or (value.text.isalnum() and "IFS" not in self.state)):
+            self.reads.add(name)
             return value
         return None
 
@@ -181,7 +184,10 @@ class Expansion(Parameters):
             if type(part) is Literal:
                 chunks.append((part.value, part.quoted or not operand))
             elif type(part) is Parameter:
-                chunks += self._parameter(part)
+                if simple := self._simple(part):
+                    chunks.append((simple, part.quoted))
+                else:
+                    chunks += self._parameter(part)
             elif type(part) is Arithmetic:
                 chunks.append((self.arithmetic(self.text(part.expression), part.span), True))
             elif type(part) is Substitution:
@@ -224,11 +230,14 @@ class Expansion(Parameters):
         for chunk in self._chunks(self._home(token.parts) if token.special else token.parts, False):
             if chunk is None:
                 gap = [computed(" ", token.span)]
+            elif not gap and not chunk[0].maybe:
+                values.append(chunk[0])
             else:
                 values += [_optional(join([*gap, chunk[0]]))] if chunk[0].maybe else [*gap, chunk[0]]
                 gap = []
         value = join(values) if values else computed("", token.span)
-        self.spend(len(value.text) // 16)
+        if len(value.text) >= 16:
+            self.spend(len(value.text) // 16)
         return value
 
     def pattern(self, token: Token | None) -> Word:

@@ -102,9 +102,9 @@ def _repeat(step: Step, shell: Evaluator, difference: Difference) -> Step:
         for index, command in enumerate(commands):
             if inherited := {name: setting for name, setting in fresh.items() if name in command.env}:
                 commands[index] = command._replace(env={**command.env, **inherited})
-    if step.changed:
-        difference.last.update(step.changed)
-        shell.state.update(step.changed)
+    if changed := step.changed:
+        difference.last.update(changed)
+        shell.state.update(changed)
         shell.enter(shell.state)
     if step.after is not step.before:
         shell.status, shell.ran_program, shell.dead, shell.open = step.after[:4]
@@ -123,7 +123,7 @@ def _evaluate(shell: Evaluator, node: Node) -> Step:
     state = shell.state
     names = shell.touched | _IMPLICIT
     changed = {name: variable for name in names if (variable := state.get(name)) and variable is not before.get(name)}
-    if len(changed) > 1:  # in the order in which they were bound, which is that of a command's environment
+    if len(state) > len(before) + 1:  # in the order in which they were bound, which is that of a command's environment
         changed = {name: changed[name] for name in filter(changed.__contains__, state)}
     cost = (shell.steps - steps, shell.work - work)
     after = mode if (now := _mode(shell)) == mode else now

@@ -64,8 +64,8 @@ def join(values: Sequence[Word], span: Span | None = None) -> Word:
             assumed = True
         if not value.literal:
             literal = False
-        if value.text:
-            text += value.text
+        if more := value.text:
+            text += more
             if not value.known:
                 known = False
             if type(value) is Joined and value.pieces:
