@@ -7,13 +7,10 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 from typing import NamedTuple
 
-# Each is (what it is, the prefix that may be shown, the rest). A prefix is literal so that a search for it is fast.
+# Each is (what it is, the prefix that may be shown, the rest). A prefix starts with plain text, for speed.
 _ISSUED = (
     ("Hugging Face token", "hf_", r"[A-Za-z0-9]{30,}"),
-    ("GitHub token", "ghp_", r"[A-Za-z0-9]{30,}"),
-    ("GitHub token", "gho_", r"[A-Za-z0-9]{30,}"),
-    ("GitHub token", "ghs_", r"[A-Za-z0-9]{30,}"),
-    ("GitHub token", "ghu_", r"[A-Za-z0-9]{30,}"),
+    ("GitHub token", "gh[opsu]_", r"[A-Za-z0-9]{30,}"),
     ("GitHub token", "github_pat_", r"\w{40,}"),
     ("GitLab token", "glpat-", r"[\w-]{20,}"),
     ("NVIDIA API key", "nvapi-", r"[\w-]{40,}"),
@@ -51,11 +48,11 @@ def _compiled(pattern: str) -> re.Pattern[str]:
 
 def _shaped_like_tokens(text: str) -> Iterator[Secret]:
     for what, prefix, rest in _ISSUED:
-        if prefix in text:
-            for match in _compiled(prefix + rest).finditer(text):
+        if prefix.partition("[")[0] in text:
+            for match in _compiled(f"({prefix}){rest}").finditer(text):
                 start = match.start()
                 if not text[start - 1 : start].isalnum():
-                    yield Secret(what, start, start + len(prefix), match.end())
+                    yield Secret(what, start, match.end(1), match.end())
 
 
 def issued_tokens(text: str) -> Iterator[Secret]:

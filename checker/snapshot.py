@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
-from functools import cached_property
+from collections.abc import Callable, Iterator, Mapping
+from functools import cache, cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 from checker.errors import LimitError, UnreadableError
@@ -79,7 +79,11 @@ class Snapshot(Memo):
             return self.whole.rules
         return self.policy.rules(*(self.layout.rule_layers if self.layout else ()))
 
-    def is_excluded(self, path: str) -> bool:
+    @cached_property
+    def is_excluded(self) -> Callable[[str], bool]:
+        return cache(self._is_excluded) if self.whole is self else self.whole.is_excluded
+
+    def _is_excluded(self, path: str) -> bool:
         retired = self.layout is not None and self.layout.is_retired(path)
         return retired or path.startswith(FOLDER) or matcher(self.policy.settings.exclude)(path)
 

@@ -5,8 +5,8 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Mapping, Sequence
-from functools import lru_cache, partial
-from itertools import compress
+from functools import lru_cache
+from itertools import compress, pairwise
 from typing import Any, NamedTuple
 
 from checker.engines.catalog import Catalog, Edition, Spelling, catalogs
@@ -57,9 +57,9 @@ def split(argv: Sequence[Word]) -> tuple[tuple[Word, ...], list[Item]]:
     texts = [word.text for word in argv]
     end = texts.index("--") if "--" in texts else len(texts)
     starts = list(compress(range(end), map(is_flag, texts)))
-    pairs = [(argv[a], tuple(argv[a + 1 : b])) for a, b in zip(starts, [*starts[1:], end], strict=False)]
-    items = list(map(partial(tuple.__new__, Item), pairs))
-    return tuple(argv[: starts[0] if starts else end]), items
+    words, new = tuple(argv), tuple.__new__
+    items = [new(Item, (words[a], words[a + 1 : b])) for a, b in pairwise([*starts, end])]
+    return words[: starts[0] if starts else end], items
 
 
 def spellings(edition: Edition, entry: str) -> Mapping[str, Spelling]:

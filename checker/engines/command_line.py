@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from itertools import compress
 from typing import NamedTuple
 
 from checker.engines import flag_faults
@@ -46,10 +47,11 @@ def judge_arguments(catalog: Catalog, launch: Launch, image: str | None) -> Verd
     if not window.editions:
         return Verdict([], [])
     leading, items = split(launch.argv)
-    if reason := _other_parser(window, launch, items):
+    written = [word.text.partition("=")[0] for word, _ in items]
+    if reason := _other_parser(window, launch, items, written):
         return Verdict([], [reason])
     verdict = Verdict([], [])
-    configured = any(item.word.text.partition("=")[0] == _CONFIG for item in items if _CONFIG in item.word.text)
+    configured = _CONFIG in written
     # A recipe's options are among the words. Those of a file that the engine reads are not.
     from_file = configured and bool(launch.arguments) and all(one.flag != _CONFIG for one in launch.arguments)
     if from_file:
@@ -63,8 +65,8 @@ def judge_arguments(catalog: Catalog, launch: Launch, image: str | None) -> Verd
     for group in (filed, items):
         readings = []
         for item in group:
-            texts = tuple([one.text if one.known and TEMPLATE not in one.text else None for one in item.values])
-            key = item.word.text, texts, spare
+            word, values = item
+            key = word.text, tuple(map(_text, values)) if values else (), spare
             reading = known.get(key) or known.setdefault(key, _read(catalog, image, launch.entry, *key))
             spare = 0 if reading.spare else spare
             readings.append(reading)
@@ -80,6 +82,10 @@ def judge_arguments(catalog: Catalog, launch: Launch, image: str | None) -> Verd
     return verdict
 
 
+def _text(word: Word) -> str | None:
+    return word.text if word.known and TEMPLATE not in word.text else None
+
+
 def _readings(catalog: Catalog, *context: object) -> dict[object, _Reading]:
     return {}
 
@@ -88,18 +94,17 @@ def _opaque(word: Word) -> str:
     return f"the argument `{word.text}` is not known until it runs, so it was not checked"
 
 
-def _other_parser(window: Window, launch: Launch, items: Sequence[Item]) -> str | None:
+def _other_parser(window: Window, launch: Launch, items: Sequence[Item], written: Sequence[str]) -> str | None:
     catalog = window.catalog
-    marks = tuple(mark.partition("=")[0] for mark in catalog.overlay.foreign)
-    for word, values in items:
-        if word.text.startswith(marks):
-            whole = f"{word.text}={values[0].text}" if values and "=" not in word.text else word.text
-            if mark := next((one for one in (word.text, whole) if one in catalog.overlay.foreign), None):
-                return f"`{mark}` hands the arguments to a parser that the catalog does not hold"
+    marks = {mark.partition("=")[0] for mark in catalog.overlay.foreign}
+    for word, values in compress(items, map(marks.__contains__, written)):
+        whole = f"{word.text}={values[0].text}" if values and "=" not in word.text else word.text
+        if mark := next((one for one in (word.text, whole) if one in catalog.overlay.foreign), None):
+            return f"`{mark}` hands the arguments to a parser that the catalog does not hold"
     if "diffusion" in catalog.entry(launch.entry).scopes:
-        for written in (item.word.text.partition("=")[0] for item in items):
-            if window.editions[-1].memo(_is_diffusions, launch.entry, written):
-                return f"`{written}` is a flag of the diffusion server, whose arguments are not checked"
+        for flag in written:
+            if window.editions[-1].memo(_is_diffusions, launch.entry, flag):
+                return f"`{flag}` is a flag of the diffusion server, whose arguments are not checked"
     return None
 
 

@@ -21,6 +21,7 @@ from checker.readers.instructions import is_dockerfile
 if TYPE_CHECKING:
     from checker.snapshot import Snapshot
 
+_INSTALLING = frozenset({"install", "develop"})
 _UPGRADING = ("-U", "--upgrade", "--force-reinstall", "--reinstall", "-I", "--ignore-installed")
 
 
@@ -107,7 +108,7 @@ class CommandFact(Fact):
         return [ImageFact(word, AROUND) for word in images]
 
     def installs(self) -> Iterator[InstallFact]:
-        if "install" in self.program or any(word.text in ("install", "develop") for word in self.command.words):
+        if "install" in self.program or not _INSTALLING.isdisjoint([word.text for word in self.command.words]):
             earlier = [
                 one for one in self.file.commands if one.span.start < self.span.start or one.span.path != self.path
             ]
@@ -122,6 +123,11 @@ class CommandFact(Fact):
 
 def _surroundings(side: Snapshot, path: str, running: str) -> Surroundings:
     return surroundings(side.tree, side.policy.tree.memo(load_vocabulary), path, side.facts(running).commands)
+
+
+def _uninstalled(side: Snapshot, path: str) -> set[str]:
+    lines = ([word.text for word in command.words] for command in side.facts(path).commands)
+    return {text for line in lines if "uninstall" in line for text in line}
 
 
 def _images_running(side: Snapshot, path: str) -> list[Word]:
@@ -152,7 +158,7 @@ class InstallFact(Fact):
         text = self.requirement.text
         if self.source != "index" or self.command.call.has(_UPGRADING):
             return True
-        if any({"uninstall", text} <= {word.text for word in other.words} for other in self.command.file.commands):
+        if text in self.command.side.memo(_uninstalled, self.command.file.path):
             return True
         pinned = re.search(r"==([\w.]+)$", text)
         tags = [image.tag.text.lstrip("v").partition("-")[0] if image.tag else "" for image in self.command.image]

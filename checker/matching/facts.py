@@ -48,7 +48,7 @@ class SecretFact(Fact):
 
 def _mentions(side: Snapshot, path: str, needles: Needles) -> bool:
     source = side.tree.find(path)
-    return source is not None and (not needles or any(needle in source.text for needle in needles))
+    return source is not None and (not needles or any(map(source.text.__contains__, needles)))
 
 
 def _files(side: Snapshot, needles: Needles) -> list[FileFacts]:
@@ -60,8 +60,9 @@ def _telling(side: Snapshot) -> list[FileFacts]:
 
 
 def _commands(side: Snapshot, needles: Needles) -> Iterator[CommandFact]:
-    for file in side.memo(_files, needles):
-        yield from side.memo(_commands_of, file.path)
+    for file in (one for one in side.memo(_telling) if one.commands):
+        if side.memo(_mentions, file.path, needles):
+            yield from side.memo(_commands_of, file.path)
 
 
 def _commands_of(side: Snapshot, path: str) -> list[CommandFact]:

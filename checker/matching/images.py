@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import ClassVar
 
 from checker.facts import Config, Word
@@ -28,23 +29,28 @@ class ImageFact(Fact):
         self.engine = sorted(set(engines))
         # The image around a command is not what a finding about that command points at.
         self._place = None if use == AROUND else word.span
-        rest, _, digest = word.text.removeprefix("docker://").replace("#", "/").partition("@")
-        name, tag = re.split(r":(?!.*/)|$", rest, maxsplit=1)
-        host, slash, below = name.partition("/")
-        registry, name = (host, below) if slash and re.search(r"[.:]|^localhost$", host) else ("", name)
-        is_file = bool(re.match(_FILE, word.text))
-        local = "loopback" if re.fullmatch(_THIS_MACHINE, registry) else "registry"
-        self.kind = "file" if is_file else None if word.text.startswith("<?") else local
-        registry, owner = "" if registry in _HUB else registry, name.rpartition("/")[0].partition("/")[0]
-        publisher = "/".join(filter(None, (registry, owner))) or "library"
         self.name = Value(word.text, self._place, word.known)
-        self.repository = self._part(name)
-        self.registry = self._part(registry or "docker.io") if self.kind and not is_file else None
-        self.publisher = self._part(publisher) if self.registry else None
-        self.tag, self.digest = self._part(tag), self._part(digest)
+        self.kind, *parts = _parts(word.text)
+        self.registry, self.publisher, self.repository, self.tag, self.digest = map(self._part, parts)
 
     def _part(self, text: str) -> Value | None:
-        return Value(text, self._place, shown=self.shown) if text and "<?" not in text else None
+        return Value(text, self._place, True, True, self.shown) if text and "<?" not in text else None
+
+
+@lru_cache(maxsize=1 << 10)
+def _parts(text: str) -> tuple[str | None, str, str, str, str, str]:
+    """The kind, then the registry, publisher, repository, tag and digest."""
+    rest, _, digest = text.removeprefix("docker://").replace("#", "/").partition("@")
+    name, tag = re.split(r":(?!.*/)|$", rest, maxsplit=1)
+    host, slash, below = name.partition("/")
+    registry, name = (host, below) if slash and re.search(r"[.:]|^localhost$", host) else ("", name)
+    if re.match(_FILE, text):
+        return "file", "", "", name, tag, digest
+    kind = None if text.startswith("<?") else "loopback" if re.fullmatch(_THIS_MACHINE, registry) else "registry"
+    if kind is None or "<?" in registry:
+        return kind, "", "", name, tag, digest
+    registry, owner = "" if registry in _HUB else registry, name.rpartition("/")[0].partition("/")[0]
+    return kind, registry or "docker.io", "/".join(filter(None, (registry, owner))) or "library", name, tag, digest
 
 
 def is_image(word: Word | None) -> bool:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from checker.matching.installs import package_name
@@ -64,8 +64,7 @@ def traced(path: str, script: str, before: int, folders: Mapping[str, str], dept
     if not variable or not depth:
         return path
     name = variable[1] or variable[2] or variable[3]
-    places = [found.end() for found in re.finditer(rf"{name}(?<![\w$-]{name})=", script)]
-    nearest_first = sorted(places, key=lambda place: (place > before, abs(before - place)))
+    nearest_first = sorted(_assignments(script, name), key=lambda place: (place > before, abs(before - place)))
     for place in nearest_first[:3]:
         value = _meaning(_value_at(script, place), script, place - len(name) - 2, folders, depth - 1)
         if locate(value, folders):
@@ -73,6 +72,14 @@ def traced(path: str, script: str, before: int, folders: Mapping[str, str], dept
         if value and name not in value:
             break
     return path
+
+
+def _assignments(script: str, name: str) -> Iterator[int]:
+    """Where each value starts."""
+    at = -1
+    while (at := script.find(f"{name}=", at + 1)) >= 0:
+        if not re.match(r"[\w$-]", script[at - 1 : at]):
+            yield at + len(name) + 1
 
 
 def _value_at(script: str, start: int) -> str:

@@ -10,7 +10,7 @@ from checker.facts import Argument, Launch, Word
 from checker.readers.yaml import Map, Node, Scalar, Seq, read_yaml
 from checker.repo.tree import Tree
 from checker.shell.texts import HOLE, Spliced
-from checker.shell.values import pieces_of
+from checker.shell.values import computed, pieces_of
 from checker.source import Source, Text
 
 NESTED_ENGINES = frozenset({"trtllm"})  # they read a YAML file, not flags
@@ -24,8 +24,8 @@ def _word(node: Node, text: str) -> Word:
 
 def words_of(argument: Argument, as_json: bool = False) -> list[Word]:
     """True is the bare flag, false and null are nothing, and a list is the flag and then its items."""
-    flag, node = Word(argument.flag, argument.key.word.span, literal=False), argument.value
-    value = node.data
+    name, key, node = argument
+    flag, value = computed(name, key.word.span if key.style else key.span), node.data
     if value is None or value is False or value == []:
         return []
     if value is True:
@@ -46,7 +46,12 @@ def flattened(mapping: Node, prefix: str = "--") -> Iterator[Word]:
             data = node.data
             value = data if type(data) is str else str(data).lower() if type(data) in (int, bool) else json.dumps(data)
             text = f"{prefix}{name}={value}"
-            yield Word(text.replace(HOLE, "<?value>"), mapping.keys[name].word.span, HOLE not in text, literal=False)
+            span = mapping.keys[name].word.span
+            yield (
+                Word(text.replace(HOLE, "<?value>"), span, False, literal=False)
+                if HOLE in text
+                else computed(text, span)
+            )
 
 
 def with_config_file(launch: Launch, flags: Sequence[str], tree: Tree, written: Mapping[str, Word]) -> Launch:

@@ -46,13 +46,7 @@ def _read(source: Source, tree: Tree, standalone: bool) -> FileFacts:
     if path.endswith(YAML):
         return _read_yaml(source, tree)
     if path.endswith(".py"):
-        from checker.readers.python_signs import is_test, may_launch
-
-        if is_test(path) or not may_launch(source.text, tree):
-            return FileFacts(path)
-        from checker.readers.python import read_python
-
-        return read_python(source, tree)
+        return _read_python(source, tree)
     if path.endswith(".env"):
         from checker.readers.dotenv import read_dotenv
 
@@ -60,6 +54,19 @@ def _read(source: Source, tree: Tree, standalone: bool) -> FileFacts:
     from checker.readers.dockerfile import read_dockerfile
 
     return read_dockerfile(source, tree)
+
+
+def _read_python(source: Source, tree: Tree) -> FileFacts:
+    from checker.readers.python_plain import plain_settings
+    from checker.readers.python_signs import is_test, may_launch, may_start_programs, names_read
+
+    if is_test(source.path) or not may_launch(source.text, tree):
+        return FileFacts(source.path)
+    if not may_start_programs(source.text) and (settings := plain_settings(source)) is not None:
+        return FileFacts(source.path, settings=tuple(settings), expanded=names_read(source.text))
+    from checker.readers.python import read_python
+
+    return read_python(source, tree)
 
 
 def _read_yaml(source: Source, tree: Tree) -> FileFacts:

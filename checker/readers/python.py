@@ -11,7 +11,7 @@ import libcst as cst
 from checker.facts import FileFacts, Setting, Skipped, Word
 from checker.readers.embedded import combined, command_facts, script_facts
 from checker.readers.launchers import entry_of
-from checker.readers.python_signs import without_idle_functions
+from checker.readers.python_signs import is_environment, names_read, without_idle_functions
 from checker.readers.python_values import Value, Values, dotted
 from checker.repo.tree import Tree
 from checker.shell.values import perhaps, unknown
@@ -22,7 +22,6 @@ _STARTS = (
     r"(?:subprocess|sp)\.(?:run|call|getoutput)|os\.(?:system|popen|exec\w+)"
     r"|(?:\w+\.)?(?:Popen|check_call|check_output|create_subprocess_\w+)"
 )
-_READS = r"""(?:getenv\(|environ\.get\(|environ\[)\s*["'](\w+)["'](?!\]\s*=[^=])"""
 _BRANCHES = (cst.If, cst.For, cst.While, cst.ExceptHandler, cst.Match)
 
 
@@ -37,13 +36,9 @@ def read_python(source: Source, tree: Tree) -> FileFacts:
     reader.run(module)
     while reader.functions:
         reader.run_function(reader.functions.pop(0))
-    own = FileFacts(source.path, settings=tuple(reader.settings), expanded=frozenset(re.findall(_READS, source.text)))
+    own = FileFacts(source.path, settings=tuple(reader.settings), expanded=names_read(source.text))
     facts = combined(source.path, [own, *reader.parts])
     return facts._replace(launches=tuple({one.argv: one for one in reversed(facts.launches)}.values())[::-1])
-
-
-def _is_environment(name: str) -> bool:
-    return bool(re.search(r"(?i)(?<![a-z])env(?:s|iron|ironment|vars)?(?![a-z])", name))
 
 
 class _Reader(Values):
@@ -93,7 +88,7 @@ class _Reader(Values):
                 self._call(node)
             case cst.Return(value=cst.BaseExpression() as value):
                 self._handed_on(self.value(value), node, self.environ)
-            case cst.DictElement() if isinstance(node.value, cst.Dict) and _is_environment(self.word(node.key).text):
+            case cst.DictElement() if isinstance(node.value, cst.Dict) and is_environment(self.word(node.key).text):
                 self._record(self.value(node.value))
 
     def _record(self, value: Value) -> None:
@@ -105,7 +100,7 @@ class _Reader(Values):
         if isinstance(target, cst.Subscript):
             self._add(dotted(target.value), self.setting(self.index(target), written))
         elif name:
-            if _is_environment(name):
+            if is_environment(name):
                 self._record(value)
             if self._depth and name in self._bound_at:  # it may keep the value that it had, or another branch's
                 value = unknown(name, value.span) if isinstance(value, Word) else _doubted(value)
@@ -118,7 +113,7 @@ class _Reader(Values):
     def _add(self, name: str, more: Value) -> None:
         name = "os.environ" if name == "environ" else name
         held = self.names.get(name)
-        if isinstance(more, dict) and _is_environment(name):
+        if isinstance(more, dict) and is_environment(name):
             self._record(more)
         if self._depth > self._bound_at.get(name, 0):
             more = unknown(name, more.span) if isinstance(more, Word) else _doubted(more)
@@ -132,7 +127,7 @@ class _Reader(Values):
         owner, _, method = function.rpartition(".")
         given = [argument.value for argument in call.args if not argument.keyword]
         named = {argument.keyword.value: argument.value for argument in call.args if argument.keyword}
-        for key in filter(_is_environment, named):
+        for key in filter(is_environment, named):
             self._record(self.value(named[key]))
         if re.fullmatch(_STARTS, function) and (given or "args" in named):
             self._start(call, method, given or [named["args"]], self._env(named.get("env")))

@@ -9,12 +9,31 @@ from checker.readers.launchers import launchers, needles
 from checker.repo.tree import Tree
 
 _STARTERS = ("subprocess", "os.system", "os.exec", "os.popen")
+_READS = r"""(?:getenv\(|environ\.get\(|environ\[)\s*["'](\w+)["'](?!\]\s*=[^=])"""
 _FUNCTION = r"(?m)^( *)(?:@.*\n\1)*(?:async )?def .*\n(?:(?:\1[ )].*|\r?)\n)*"
 
 
 def is_test(path: str) -> bool:
     """The commands and variables in a unit test are its data, and are often wrong on purpose."""
     return path.rpartition("/")[2].startswith("test_") or path.endswith("_test.py")
+
+
+def is_variable(name: str) -> bool:
+    return bool(re.fullmatch(r"[A-Z_][A-Z0-9_]*", name))
+
+
+def is_environment(name: str) -> bool:
+    return "env" in name.lower() and bool(re.search(r"(?i)(?<![a-z])env(?:s|iron|ironment|vars)?(?![a-z])", name))
+
+
+def names_read(text: str) -> frozenset[str]:
+    return frozenset(re.findall(_READS, text))
+
+
+def may_start_programs(text: str) -> bool:
+    return any(word in text for word in (*_STARTERS, "Popen", "check_call", "check_output", "sp.")) or any(
+        entry in text or _names_engine(text, entry, False) for entry in needles() if entry.partition(" ")[0] in text
+    )
 
 
 def may_launch(text: str, tree: Tree) -> bool:

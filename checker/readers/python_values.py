@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 import warnings
 from ast import literal_eval
 from collections.abc import Iterator, Sequence
@@ -13,6 +12,7 @@ import libcst as cst
 from checker.errors import LimitError
 from checker.facts import Setting, Word
 from checker.readers.embedded import split
+from checker.readers.python_signs import is_variable
 from checker.shell import limits
 from checker.shell.texts import value_at
 from checker.shell.values import join, label, perhaps, unknown
@@ -21,7 +21,6 @@ from checker.source import Embedded, Source, Span
 Value = Word | list[Word] | dict[str, Setting]
 Token = cst.SimpleString | cst.Comment | cst.FormattedStringText | cst.Name | cst.Integer | cst.Float
 _TOKENS = frozenset(get_args(Token))
-_VARIABLE = re.compile(r"[A-Z_][A-Z0-9_]*").fullmatch
 
 
 def _is_token(node: cst.CSTNode) -> TypeGuard[Token]:
@@ -157,7 +156,7 @@ class Values:
     def _named(self, name: str, span: Span, value: cst.CSTNode) -> dict[str, Setting]:
         """A table of functions or of records describes variables, and sets none."""
         if (
-            not _VARIABLE(name)
+            not is_variable(name)
             or isinstance(value, cst.Lambda | cst.Dict | cst.List | cst.Tuple)
             or dotted(value) == "None"
         ):

@@ -199,15 +199,15 @@ def _compose(source: Source, problems: list[Problem]) -> Iterator[Node]:
     while event := next_event():
         kind = type(event)
         if kind is scalar_event:
-            node: Node = _blank(Scalar)
-            node.path, node.start, node.end = path, event.start_mark.index, event.end_mark.index
-            node.text, node.style = intern(event.value), event.style or ""
+            scalar = _blank(Scalar)
+            scalar.path, scalar.start, scalar.end = path, event.start_mark.index, event.end_mark.index
+            scalar.text, scalar.style = intern(event.value), event.style or ""
             if event.anchor or event.tag:
-                node.style = node.style or ("!" if event.tag and event.tag not in _TYPED_TAGS else "")
-                _skip_properties(node, source.text)
+                scalar.style = scalar.style or ("!" if event.tag and event.tag not in _TYPED_TAGS else "")
+                _skip_properties(scalar, source.text)
                 if event.anchor:
-                    anchors[event.anchor] = (node, 1, 0)
-            children.append(node)
+                    anchors[event.anchor] = (scalar, 1, 0)
+            children.append(scalar)
             count += 1
             continue
         if kind is yaml.MappingStartEvent or kind is yaml.SequenceStartEvent:
@@ -219,7 +219,7 @@ def _compose(source: Source, problems: list[Problem]) -> Iterator[Node]:
             start = opening.start_mark.index
             end = event.end_mark.index if opening.flow_style or not children else max(children[-1].end, start)
             if kind is yaml.SequenceEndEvent:
-                node = Seq(path, start, end, children)
+                node: Node = Seq(path, start, end, children)
             else:
                 node = _mapping(Map(path, start, end, {}, {}), children, problems)
             if opening.anchor:
