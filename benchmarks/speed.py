@@ -17,6 +17,7 @@ import sys
 import tempfile
 from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 import checker
 
@@ -32,18 +33,14 @@ def git(folder: Path, *words: str) -> str:
     return subprocess.run(["git", *words], cwd=folder, check=True, capture_output=True, text=True).stdout
 
 
-def measure(command: Sequence[str], folder: Path, runs: int) -> tuple[float, float]:
-    """The median CPU seconds, with those of child processes, and the peak megabytes."""
-    seconds, peak = [], 0.0
-    for _ in range(runs):
-        process = subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL)
-        _, status, usage = os.wait4(process.pid, 0)
-        process.returncode = os.waitstatus_to_exitcode(status)
-        if process.returncode not in (0, 1):
-            sys.exit(f"{' '.join(command[:6])} ended with {process.returncode}")
-        seconds.append(usage.ru_utime + usage.ru_stime)
-        peak = max(peak, usage.ru_maxrss / 1024)
-    return statistics.median(seconds), peak
+def measure(command: Sequence[str], folder: Path) -> tuple[float, float]:
+    """The CPU seconds, with those of child processes, and the peak megabytes."""
+    process = subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL)
+    _, status, usage = os.wait4(process.pid, 0)
+    process.returncode = os.waitstatus_to_exitcode(status)
+    if process.returncode not in (0, 1):
+        sys.exit(f"{' '.join(command[:6])} ended with {process.returncode}")
+    return usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
 
 
 def rewrite(file: Path, change: Callable[[str], str]) -> None:
@@ -65,6 +62,10 @@ def edit_recipe(tree: Path) -> None:
 def edit_master(tree: Path) -> None:
     rewrite(tree / MASTER, lambda text: re.sub(rf"(?m)^({KEY}:\n  image: ).*", r"\1lmsysorg/sglang:v0.5.16", text))
     rewrite(tree / CHANGELOG, lambda text: text + ENTRY)
+
+
+def edit_library(tree: Path) -> None:
+    rewrite(tree / "benchmarks/benchmark_lib.sh", lambda text: text + "\nexport NCCL_DEBUG=WARN\n")
 
 
 def edit_unrelated(tree: Path) -> None:
@@ -92,52 +93,70 @@ def grow_configs(tree: Path) -> None:
             file.write_text(f"{file.read_text()}\n{copy}")
 
 
+def edit_grown_changelog(tree: Path) -> None:
+    grow_changelog(tree)
+    git(tree, "-c", "user.name=benchmark", "-c", "user.email=benchmark@example.invalid", "commit", "-qam", "Grow")
+    edit_master(tree)
+
+
+class Case(NamedTuple):
+    edit: Callable[[Path], None] | None
+    staged: bool = False
+    grows: str = ""  # the case that it is a larger copy of
+
+
+CASES = {
+    "whole tree": Case(None),
+    "staged script": Case(edit_script, True),
+    "staged recipe": Case(edit_recipe, True),
+    "staged master and changelog": Case(edit_master, True),
+    "staged unrelated file": Case(edit_unrelated, True),
+    "staged shared library": Case(edit_library, True),
+    "ten times the configs": Case(grow_configs, grows="whole tree"),
+    "10 MB changelog": Case(grow_changelog, grows="whole tree"),
+    "10 MB changelog, staged entry": Case(edit_grown_changelog, True, "staged master and changelog"),
+}
+
+
+def checkout(clone: Path, commit: str, tree: Path, case: Case) -> Path:
+    git(tree.parent, "clone", "--quiet", "--shared", "--no-checkout", str(clone.resolve()), tree.name)
+    git(tree, "checkout", "--quiet", "--detach", commit)
+    if case.edit:
+        case.edit(tree)
+        git(tree, "add", "--all")
+    return tree
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("clone", type=Path)
     parser.add_argument("commit")
-    parser.add_argument("--runs", type=int, default=3)
+    parser.add_argument("--runs", type=int, default=7)
     parser.add_argument("--scale", action="store_true", help="also time ten times the configs, and a 10 MB changelog")
     arguments = parser.parse_args()
     compileall.compile_dir(Path(checker.__file__).parent, quiet=1)  # as an installed package is
+    cases = {title: case for title, case in CASES.items() if arguments.scale or not case.grows}
+    yardstick, results = list[float](), {title: list[tuple[float, float]]() for title in cases}
     with tempfile.TemporaryDirectory() as scratch:
-        tree = Path(scratch)
-        git(tree, "clone", "--quiet", "--shared", "--no-checkout", str(arguments.clone.resolve()), ".")
-        git(tree, "checkout", "--quiet", "--detach", arguments.commit)
-        files = git(tree, "ls-files", "*.yaml", "*.yml").splitlines()
-        yardstick, _ = measure([sys.executable, "-m", "yamllint", *files], tree, arguments.runs)
-        print(f"{f'yamllint, {len(files)} files':32} {yardstick:6.2f} s")
+        trees = {
+            title: checkout(arguments.clone, arguments.commit, Path(scratch, str(number)), case)
+            for number, (title, case) in enumerate(cases.items())
+        }
+        files = git(trees["whole tree"], "ls-files", "*.yaml").splitlines()
+        # Every round times all of them, so that a slow spell of the machine weighs on each alike.
+        for _ in range(arguments.runs):
+            yardstick.append(measure([sys.executable, "-m", "yamllint", *files], trees["whole tree"])[0])
+            for title, case in cases.items():
+                results[title].append(measure([*POLICY, *["--staged"] * case.staged], trees[title]))
 
-        def row(title: str, edit: Callable[[Path], None] | None, *options: str, runs: int = arguments.runs) -> float:
-            if edit:
-                edit(tree)
-                git(tree, "add", "--all")
-            seconds, peak = measure([*POLICY, *options], tree, runs)
-            print(f"{title:32} {seconds:6.2f} s  1/{yardstick / seconds:<5.1f} {peak:4.0f} MB", flush=True)
-            git(tree, "reset", "--quiet", "--hard")
-            return seconds
-
-        whole = row("whole tree", None)
-        row("staged script", edit_script, "--staged")
-        row("staged recipe", edit_recipe, "--staged")
-        staged = row("staged master and changelog", edit_master, "--staged")
-        row("staged unrelated file", edit_unrelated, "--staged")
-        if arguments.scale:
-            print(f"  {row('ten times the configs', grow_configs, runs=1) / whole:.1f} times the whole tree")
-            print(f"  {row('10 MB changelog', grow_changelog, runs=1) / whole:.1f} times the whole tree")
-            grow_changelog(tree)
-            git(
-                tree,
-                "-c",
-                "user.name=benchmark",
-                "-c",
-                "user.email=benchmark@example.invalid",
-                "commit",
-                "-qam",
-                "Grow",
-            )
-            grown = row("10 MB changelog, staged entry", edit_master, "--staged", runs=1)
-            print(f"  {grown / staged:.1f} times the staged entry")
+    medians = {title: statistics.median(seconds for seconds, _ in runs) for title, runs in results.items()}
+    print(f"{f'yamllint, {len(files)} files':32} {statistics.median(yardstick):6.2f} s")
+    for title, case in cases.items():
+        ratios = [peer / seconds for peer, (seconds, _) in zip(yardstick, results[title], strict=True)]
+        share = f"1/{statistics.median(ratios):.1f} (1/{min(ratios):.1f} to 1/{max(ratios):.1f})"
+        if case.grows:
+            share = f"{medians[title] / medians[case.grows]:.1f} times the {case.grows}"
+        print(f"{title:32} {medians[title]:6.2f} s {max(peak for _, peak in results[title]):5.0f} MB  {share}")
 
 
 if __name__ == "__main__":
