@@ -7,6 +7,7 @@ Importing it costs more than a whole run of the hook may, so a file that plainly
 from __future__ import annotations
 
 import dataclasses
+import sys
 import types
 from collections.abc import Callable
 from functools import cache
@@ -164,13 +165,24 @@ def _build_union(members: tuple[Any, ...], data: Any) -> Any:
 
 
 @cache
-def _fields(model: Any) -> tuple[dict[str, tuple[str, Any]], frozenset[str]]:
-    hints, required = get_type_hints(model), model._names - {*model._defaults, *model._factories}
-    by_name = {written_name(name): (name, hints[name]) for name in model._names}
-    return by_name, frozenset(map(written_name, required))
+def _fields(model: Any) -> tuple[dict[str, str], frozenset[str]]:
+    """The names of the fields by how they are written, and those that are required."""
+    required = model._names - {*model._defaults, *model._factories}
+    return {written_name(name): name for name in model._names}, frozenset(map(written_name, required))
+
+
+@cache
+def _field_builder(model: Any, name: str) -> Callable[[Any], Any]:
+    owner = next(one for one in model.__mro__ if name in getattr(one, "__annotations__", ()))
+    return _builder(_hint(owner.__module__, owner.__annotations__[name]))
+
+
+@cache
+def _hint(module: str, annotation: Any) -> Any:
+    return get_type_hints(types.SimpleNamespace(__annotations__={"": annotation}), vars(sys.modules[module]))[""]
 
 
 def _build_dataclass(model: Any, data: Any) -> Any:
     fields, required = _fields(model)
     _expect(type(data) is dict and required <= data.keys() <= fields.keys(), data)
-    return model(**{fields[key][0]: _builder(fields[key][1])(value) for key, value in data.items()})
+    return model(**{fields[key]: _field_builder(model, fields[key])(value) for key, value in data.items()})

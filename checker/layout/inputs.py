@@ -38,10 +38,16 @@ def render(template: str, fields: Mapping[str, Any], variables: Mapping[str, Wor
     parts = _parts(template)
     text = parts[0]
     for index in range(1, len(parts), 3):
-        name = parts[index]
-        value = word.text if (word := variables.get(name)) else text_of(lookup(fields, name))
-        text += (value or parts[index + 1] or "") + parts[index + 2]
+        text += (text_named(parts[index], fields, variables) or parts[index + 1] or "") + parts[index + 2]
     return text
+
+
+def text_named(name: str, fields: Mapping[str, Any], variables: Mapping[str, Word]) -> str:
+    """That of a variable, or else of a field."""
+    if variables is not EMPTY and (word := variables.get(name)):
+        return word.text
+    value = lookup(fields, name) if "." in name else fields.get(name)
+    return value if type(value) is str else text_of(value)
 
 
 @cache
@@ -112,15 +118,21 @@ class Variables(Deferred):
         self._point = point
         self._fields = {**point.fields, MACHINE: machine}
         self._settings = inputs.settings(point)
+        self._asked: dict[str, Word | None] = {}
 
     def get(self, name: str, default: Any = None) -> Any:
+        if name not in self._asked:
+            self._asked[name] = self._find(name)
+        return self._asked[name] or default
+
+    def _find(self, name: str) -> Word | None:
         if name in self._inputs.derivable:
             values = self._values(self._inputs.derivation.memo(Derivation.part, name), self._settings)
             if name in values:
                 return self._word(name, values[name])
         if name in self._settings:
             return self._settings[name]
-        return self._inputs.word(name, self._point, self._fields) if name in self._inputs.templates else default
+        return self._inputs.word(name, self._point, self._fields) if name in self._inputs.templates else None
 
     def at(self, point: Point) -> dict[str, Word]:
         """What a script is given at one concurrency."""

@@ -9,8 +9,8 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from checker.facts import Word
-from checker.layout.inputs import Variables, first_name, render, text_of
-from checker.layout.points import Row, lookup, node_at
+from checker.layout.inputs import Variables, first_name, render, text_named, text_of
+from checker.layout.points import Row, node_at
 from checker.layout.profile import Profile, Run
 from checker.source import Span
 
@@ -44,8 +44,7 @@ def _is_among(text: str, *wanted: object) -> bool:
 
 def _fits(run: Run, fields: Mapping[str, Any], variables: Mapping[str, Word]) -> bool:
     for name, wanted in run.when.items():
-        text = word.text if (word := variables.get(name)) else text_of(lookup(fields, name))
-        if not _is_among(text, *(wanted if isinstance(wanted, tuple) else (wanted,))):
+        if not _is_among(text_named(name, fields, variables), *(wanted if isinstance(wanted, tuple) else (wanted,))):
             return False
     return True
 

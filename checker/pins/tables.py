@@ -116,6 +116,7 @@ class Tables:
             for zone in ("ignored", "tests", "independent")
         ]
         self._folder_zone = cache(self._zone_of_folder)
+        self.zone = cache(self._zone)
 
     def is_marked(self, *keys: str) -> bool:
         """Whether a word such as `version` or `commit` says that a key holds a pin."""
@@ -142,7 +143,7 @@ class Tables:
         found = {self._variants.get(word) or self._variants.get(word.rstrip("0123456789")) for word in words}
         return "+".join(sorted(name for name in found if name and name != self._default))
 
-    def zone(self, path: str) -> Zone:
+    def _zone(self, path: str) -> Zone:
         folder, _, name = path.lower().rpartition("/")
         return "ignored" if self._ignored_files.match(name) else self._folder_zone(folder)
 

@@ -50,7 +50,8 @@ class Tree(Memo):
 
     def follow(self, path: str) -> str | None:
         """A path without `..` and links, whether it exists or not. None when it leaves the tree."""
-        if self.kinds.get(path) == FILE:
+        kind, (folder, _, name) = self.kinds.get(path), path.rpartition("/")
+        if kind == FILE or (kind is None and folder and folder in self.directories and name not in ("", ".", "..")):
             return path
         pending, reached, hops = path.split("/")[::-1], "", 0
         if path.startswith("/"):

@@ -15,7 +15,7 @@ from checker.shell.control import is_log
 from checker.shell.machine import WORKSPACE, Context, RequiredNamesError, Trace
 from checker.shell.parser import parse
 from checker.shell.state import ARGUMENTS, FILE, INPUT, UNSET, Array, Variable
-from checker.shell.syntax import Block, Function, Node, Redirection, Simple
+from checker.shell.syntax import Block, Function, Literal, Node, Parameter, Redirection, Simple, Template, Token
 from checker.shell.values import NOTHING, ScriptPath, computed, join, label, new, perhaps, unknown
 from checker.shell.wrappers import PROGRAMS, Unwrapped, unwrap
 from checker.source import Span, Text
@@ -109,6 +109,9 @@ class Evaluator(Calls):
         start, steps, self.previous = len(self.trace.commands), self.steps, self.status
         words: Sequence[Word] = ()
         if tokens:
+            if not (self.survey or self.sink or assignments or redirections) and self._only_prints(tokens):
+                self.status, self.ran_program = 0, False
+                return
             testing, self.testing = self.testing, type(first := tokens[0]) is Word and first.text in ("[", "test")
             words = self.words(tokens)
             self.testing = testing
@@ -129,6 +132,21 @@ class Evaluator(Calls):
             self._command(words, span, start, (), None)
         if saved:
             self.restore(saved)
+
+    def _only_prints(self, tokens: Sequence[Token]) -> bool:
+        """An `echo` of text and plain variables has no effect, so it is enough to note what it reads."""
+        if type(first := tokens[0]) is not Word or first.text != "echo" or "echo" in self.functions:
+            return False
+        for part in [part for token in tokens if type(token) is Template for part in token.parts]:
+            if (
+                type(part) is Parameter
+                and part.name.isidentifier()
+                and not (part.operator or part.prefix or part.subscript)
+            ):
+                self.reads.add(part.name)
+            elif type(part) is not Literal:
+                return False
+        return True
 
     def _command(
         self, words: Sequence[Word], span: Span, start: int, redirects: tuple[Redirect, ...], stdin: Word | None
@@ -202,6 +220,9 @@ class Evaluator(Calls):
 
     def _program(self, command: Command, inner: Unwrapped) -> None:
         program, words = command.program, command.words
+        if program in _SILENT and self.sink is None:
+            self.status, self.ran_program = 0, True
+            return
         if self.context.is_launch and self.context.is_launch(command):
             self.launched += 1
         given = self.state.get(INPUT, UNSET).value

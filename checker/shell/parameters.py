@@ -18,6 +18,7 @@ from checker.shell.values import (
     computed,
     is_empty,
     lift,
+    new,
     one_of,
     portion,
     unknown,
@@ -152,7 +153,7 @@ class Parameters(Machine):
         if kind == "=":
             default = self.text(part.operand)
             self.bind(name, assume(default) if assumed else default, part.span)
-        return part._replace(prefix="assumed") if assumed else part
+        return new(Parameter, (*part[:4], "assumed", *part[5:])) if assumed else part
 
     def _is_missing(self, part: Parameter, value: Word | list[Word] | None) -> bool | None:
         if not value:
