@@ -52,14 +52,16 @@ def is_flag(text: str) -> bool:
     return text[:1] == "-" and len(text) > 1 and not _NEGATIVE_NUMBER.match(text) and " " not in text.partition("=")[0]
 
 
-def split(argv: Sequence[Word]) -> tuple[tuple[Word, ...], list[Item]]:
-    """The words before the first flag, and each flag with its values. Everything after `--` is left out."""
-    texts = [word.text for word in argv]
+def edges(texts: Sequence[str]) -> list[int]:
+    """Where each flag is, and then where the last one's values end. Everything after `--` is left out."""
     end = texts.index("--") if "--" in texts else len(texts)
-    starts = list(compress(range(end), map(is_flag, texts)))
-    words, new = tuple(argv), tuple.__new__
-    items = [new(Item, (words[a], words[a + 1 : b])) for a, b in pairwise([*starts, end])]
-    return words[: starts[0] if starts else end], items
+    return [*compress(range(end), map(is_flag, texts)), end]
+
+
+def split(argv: Sequence[Word]) -> tuple[tuple[Word, ...], list[Item]]:
+    """The words before the first flag, and each flag with its values."""
+    words, cuts = tuple(argv), edges([word.text for word in argv])
+    return words[: cuts[0]], [Item(words[a], words[a + 1 : b]) for a, b in pairwise(cuts)]
 
 
 def spellings(edition: Edition, entry: str) -> Mapping[str, Spelling]:

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from itertools import compress
+from itertools import compress, count, pairwise
 from typing import NamedTuple
 
 from checker.engines import flag_faults
-from checker.engines.arguments import Item, Match, match, sought, split
+from checker.engines.arguments import Item, Match, edges, match, sought
 from checker.engines.catalog import Catalog, Edition
 from checker.engines.faults import STOPS, TEMPLATE, Fault, agreed, shown
 from checker.engines.release import Window, window_of
@@ -42,48 +42,61 @@ class Verdict(NamedTuple):
     unchecked: list[str]
 
 
+class _Line:
+    """A command line cut at its flags. Most flags are sound, so the `Item` of one is made only when it is asked for."""
+
+    def __init__(self, words: Sequence[Word]) -> None:
+        self.words = tuple(words)
+        self.texts = [word.text for word in words]
+        self.edges = edges(self.texts)
+        self.flags = [self.texts[at] for at in self.edges[:-1]]
+        self.leading = self.words[: self.edges[0]]
+
+    def item(self, index: int) -> Item:
+        start, end = self.edges[index : index + 2]
+        return Item(self.words[start], self.words[start + 1 : end])
+
+    def values(self) -> list[flag_faults.Values]:
+        known = tuple([text if known and TEMPLATE not in text else None for text, _, known, _, _, _, _ in self.words])
+        return [known[start + 1 : end] for start, end in pairwise(self.edges)]
+
+
 def judge_arguments(catalog: Catalog, launch: Launch, image: str | None) -> Verdict:
     window, entry = window_of(catalog, image), catalog.entry(launch.entry)
     if not window.editions:
         return Verdict([], [])
-    leading, items = split(launch.argv)
-    written = [word.text.partition("=")[0] for word, _ in items]
-    if reason := _other_parser(window, launch, items, written):
+    line = _Line(launch.argv)
+    written = [flag.partition("=")[0] for flag in line.flags]
+    if reason := _other_parser(window, launch, line, written):
         return Verdict([], [reason])
-    verdict = Verdict([], [])
-    configured = _CONFIG in written
+    verdict, lines, leading = Verdict([], []), [line], line.leading
     # A recipe's options are among the words. Those of a file that the engine reads are not.
-    from_file = configured and bool(launch.arguments) and all(one.flag != _CONFIG for one in launch.arguments)
+    from_file = _CONFIG in written and bool(launch.arguments) and all(one.flag != _CONFIG for one in launch.arguments)
     if from_file:
-        filed = [item for argument in launch.arguments for item in split(words_of(argument, as_json=True))[1]]
-    else:
-        filed = []
-        if configured and launch.point:  # a file that stands alone has this from its reader
-            verdict.unchecked.append(f"the file given to `{_CONFIG}` was not found, so its options were not checked")
+        lines.insert(0, _Line([word for argument in launch.arguments for word in words_of(argument, as_json=True)]))
+    elif _CONFIG in written and launch.point:  # a file that stands alone has this from its reader
+        verdict.unchecked.append(f"the file given to `{_CONFIG}` was not found, so its options were not checked")
     spare = int(entry.positional and not leading)
     known = catalog.memo(_readings, window.editions[0] if window.exact else image, launch.entry)
-    for group in (filed, items):
-        readings = []
-        for item in group:
-            word, values = item
-            key = word.text, tuple(map(_text, values)) if values else (), spare
+    for group in lines:
+        readings: list[_Reading] = []
+        for flag, values in zip(group.flags, group.values(), strict=True):
+            key = flag, values, spare
             reading = known.get(key) or known.setdefault(key, _read(catalog, image, launch.entry, *key))
-            spare = 0 if reading.spare else spare
-            readings.append(reading)
-            if reading.faults:
+            if spare and reading.spare:
+                spare = 0
+            if reading.faults or reading.opaque:
+                item = group.item(len(readings))
                 verdict.faults.extend(_placed(fault, item, reading) for fault in reading.faults)
-            if reading.opaque:
-                verdict.unchecked.append(_opaque(item.word if reading.matched is None else item.values[-1]))
+                if reading.opaque:
+                    verdict.unchecked.append(_opaque(item.word if reading.matched is None else item.values[-1]))
+            readings.append(reading)
         verdict.faults.extend(_repeats(group, readings))
     verdict.unchecked.extend(_opaque(word) for word in leading[entry.positional :] if not word.known)
     if len(leading) > entry.positional and all(word.certain and word.text.strip() for word in leading):
         verdict.faults.append(_left_over(launch, leading[entry.positional], window))
-    verdict.faults.extend(_without_effect(window, launch, items, from_file))
+    verdict.faults.extend(_without_effect(window, launch, line, from_file))
     return verdict
-
-
-def _text(word: Word) -> str | None:
-    return word.text if word.known and TEMPLATE not in word.text else None
 
 
 def _readings(catalog: Catalog, *context: object) -> dict[object, _Reading]:
@@ -94,10 +107,10 @@ def _opaque(word: Word) -> str:
     return f"the argument `{word.text}` is not known until it runs, so it was not checked"
 
 
-def _other_parser(window: Window, launch: Launch, items: Sequence[Item], written: Sequence[str]) -> str | None:
+def _other_parser(window: Window, launch: Launch, line: _Line, written: Sequence[str]) -> str | None:
     catalog = window.catalog
     marks = {mark.partition("=")[0] for mark in catalog.overlay.foreign}
-    for word, values in compress(items, map(marks.__contains__, written)):
+    for word, values in map(line.item, compress(count(), map(marks.__contains__, written))):
         whole = f"{word.text}={values[0].text}" if values and "=" not in word.text else word.text
         if mark := next((one for one in (word.text, whole) if one in catalog.overlay.foreign), None):
             return f"`{mark}` hands the arguments to a parser that the catalog does not hold"
@@ -132,13 +145,13 @@ def _read(
         catalog.memo(_name_fault, image, entry, written),
         agreed(window, lambda edition: edition.memo(flag_faults.value_fault, entry, text, values, spare)),
     )
-    reading = _Reading(matched.written, tuple(filter(None, faults)), matched=matched, spare=len(values))
+    found = tuple(filter(None, faults))
     if flag is None:
-        return reading._replace(spare=0)
+        return _Reading(matched.written, found, matched=matched)
     takes = 0 if matched.inline is not None else 1 if matched.key or flag.takes == "?" else flag.takes
     extra = values[takes:] if isinstance(takes, int) else ()
     option = None if flag.repeats or flag.status in ("ignored", "removed") else flag.sets or matched.name
-    return reading._replace(option=option, spare=len(extra), opaque=len(extra) > spare and extra[-1] is None)
+    return _Reading(matched.written, found, option, matched, len(extra), len(extra) > spare and extra[-1] is None)
 
 
 def _name_fault(catalog: Catalog, image: str | None, entry: str, written: str) -> Fault | None:
@@ -159,13 +172,13 @@ def _left_over(launch: Launch, word: Word, window: Window) -> FlagFault:
     return FlagFault(Fault("flag-unknown", message, fatal=window.exact, mild=not window.exact), word, word.text)
 
 
-def _repeats(items: Sequence[Item], readings: Sequence[_Reading]) -> Iterator[FlagFault]:
+def _repeats(line: _Line, readings: Sequence[_Reading]) -> Iterator[FlagFault]:
     options = [reading.option for reading in readings if reading.option]
     if len(set(options)) == len(options):
         return
     seen: dict[str, list[tuple[Item, Match]]] = {}
-    for item, reading in zip(items, readings, strict=True):
-        if reading.option and reading.matched and not item.word.maybe:
+    for index, reading in enumerate(readings):
+        if reading.option and reading.matched and not (item := line.item(index)).word.maybe:
             earlier = seen.setdefault(reading.option, [])
             rival = next((one for one in reversed(earlier) if _collide(one[1], reading.matched)), None)
             if rival:
@@ -192,17 +205,17 @@ def _repeated(loser: Item, winner: Item, option: str, same: bool) -> FlagFault:
     return FlagFault(Fault("flag-repeated", f"{message}; keep one"), winner.word, option, related=related)
 
 
-def _without_effect(window: Window, launch: Launch, items: Sequence[Item], from_file: bool) -> Iterator[FlagFault]:
+def _without_effect(window: Window, launch: Launch, line: _Line, from_file: bool) -> Iterator[FlagFault]:
     for argument in launch.arguments:
         if argument.value.text and argument.value.data is False:
             fault = window.catalog.memo(_false_fault, window, launch.entry, argument.flag, from_file)
-            if fault and not _is_set(window.editions[-1], launch.entry, argument, items):
+            if fault and not _is_set(window.editions[-1], launch.entry, argument, line.flags):
                 yield FlagFault(fault, argument.key.word, argument.flag)
 
 
-def _is_set(edition: Edition, entry: str, argument: Argument, items: Sequence[Item]) -> bool:
+def _is_set(edition: Edition, entry: str, argument: Argument, flags: Sequence[str]) -> bool:
     name = match(edition, entry, argument.flag).name
-    return name is not None and any(match(edition, entry, item.word.text).name == name for item in items)
+    return name is not None and any(match(edition, entry, flag).name == name for flag in flags)
 
 
 def _false_fault(catalog: Catalog, window: Window, entry: str, text: str, from_file: bool) -> Fault | None:

@@ -108,17 +108,37 @@ class CommandFact(Fact):
         return [ImageFact(word, AROUND) for word in images]
 
     def installs(self) -> Iterator[InstallFact]:
-        if "install" in self.program or not _INSTALLING.isdisjoint([word.text for word in self.command.words]):
-            earlier = [
-                one for one in self.file.commands if one.span.start < self.span.start or one.span.path != self.path
-            ]
-            yield from (InstallFact(self, one) for one in installs(self.command, self.call, earlier))
+        earlier = [one for one in self.file.commands if one.span.start < self.span.start or one.span.path != self.path]
+        return (InstallFact(self, one) for one in installs(self.command, self.call, earlier))
 
     def writes(self) -> Iterator[WriteFact]:
-        known = self.program in self.side.policy.tree.memo(load_vocabulary).programs
-        if known or (self.command.redirects and any(map(is_to_file, self.command.redirects))):
-            around = self.side.memo(_surroundings, self.path, self.file.path)
-            yield from (WriteFact(self, one) for one in writes(self.command, self.call, around))
+        around = self.side.memo(_surroundings, self.path, self.file.path)
+        return (WriteFact(self, one) for one in writes(self.command, self.call, around))
+
+
+def commands_in(side: Snapshot, path: str) -> list[CommandFact]:
+    file = side.facts(path)
+    return [CommandFact(side, command, file) for command in file.commands]
+
+
+def installs_in(side: Snapshot, path: str) -> list[InstallFact]:
+    return [
+        install
+        for one in side.memo(commands_in, path)
+        if "install" in one.program or not _INSTALLING.isdisjoint([word.text for word in one.command.words])
+        for install in one.installs()
+    ]
+
+
+def writes_in(side: Snapshot, path: str) -> list[WriteFact]:
+    programs = side.policy.tree.memo(load_vocabulary).programs
+    writing = {name.partition(" ")[0] for name, program in programs.items() if program.writes} | {"python", "find"}
+    return [
+        write
+        for one in side.memo(commands_in, path)
+        if one.program in writing or (one.command.redirects and any(map(is_to_file, one.command.redirects)))
+        for write in one.writes()
+    ]
 
 
 def _surroundings(side: Snapshot, path: str, running: str) -> Surroundings:

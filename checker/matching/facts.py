@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from itertools import pairwise
 from typing import TYPE_CHECKING, ClassVar
 
 from checker import secrets
 from checker.facts import Config, FileFacts, Launch, Setting, Word
-from checker.matching.commands import CommandFact, InstallFact, WriteFact
+from checker.matching.commands import CommandFact, InstallFact, WriteFact, commands_in, installs_in, writes_in
 from checker.matching.images import ImageFact, is_image
 from checker.matching.launches import ConfigFact, LaunchFact, PointFact
 from checker.matching.values import Fact, Fields, Value
@@ -59,23 +61,10 @@ def _telling(side: Snapshot) -> list[FileFacts]:
     return [file for file in side.files() if file.commands or file.settings or file.images or file.launches]
 
 
-def _commands(side: Snapshot, needles: Needles) -> Iterator[CommandFact]:
+def _of_commands(read: Callable[[Snapshot, str], Sequence[Fact]], side: Snapshot, needles: Needles) -> Iterator[Fact]:
     for file in (one for one in side.memo(_telling) if one.commands):
         if side.memo(_mentions, file.path, needles):
-            yield from side.memo(_commands_of, file.path)
-
-
-def _commands_of(side: Snapshot, path: str) -> list[CommandFact]:
-    file = side.facts(path)
-    return [CommandFact(side, command, file) for command in file.commands]
-
-
-def _installs(side: Snapshot, needles: Needles) -> Iterator[InstallFact]:
-    return (install for command in _commands(side, needles) for install in command.installs())
-
-
-def _writes(side: Snapshot, needles: Needles) -> Iterator[WriteFact]:
-    return (write for command in _commands(side, needles) for write in command.writes())
+            yield from side.memo(read, file.path)
 
 
 def _settings(side: Snapshot, needles: Needles) -> Iterator[SettingFact]:
@@ -165,17 +154,18 @@ def _secrets(side: Snapshot, needles: Needles) -> Iterator[SecretFact]:
 
 
 def _named_values(file: FileFacts) -> Iterator[tuple[str, Word]]:
-    pairs = [(setting.name, setting.value) for setting in file.settings]
+    shortest = secrets.SHORTEST
+    pairs = [(name, value) for name, value, _ in file.settings if len(value.text) >= shortest]
     for launch in file.launches:
-        pairs += ((flag.text, value) for flag, value in zip(launch.argv, launch.argv[1:], strict=False))
-    named = (pair for pair in pairs if len(pair[1].text) >= secrets.SHORTEST and secrets.is_secret_name(pair[0]))
+        pairs += [(flag.text, value) for flag, value in pairwise(launch.argv) if len(value.text) >= shortest]
+    named = (pair for pair in pairs if secrets.is_secret_name(pair[0]))
     return (pair for pair in named if re.fullmatch(r"[\w+=-][\w+/=-]*", pair[1].text))
 
 
 FACTS: dict[str, tuple[type[Fact], Callable[[Snapshot, Needles], Iterator[Fact]]]] = {
-    "command": (CommandFact, _commands),
-    "install": (InstallFact, _installs),
-    "write": (WriteFact, _writes),
+    "command": (CommandFact, partial(_of_commands, commands_in)),
+    "install": (InstallFact, partial(_of_commands, installs_in)),
+    "write": (WriteFact, partial(_of_commands, writes_in)),
     "setting": (SettingFact, _settings),
     "launch": (LaunchFact, _launches),
     "image": (ImageFact, _images),

@@ -41,12 +41,10 @@ def references(source: Source, tables: Tables, only_binding: bool = False) -> tu
 def _references(source: Source, tables: Tables, only_binding: bool) -> tuple[Reference, ...]:
     found = []
     for block in re.finditer(_BLOCK, source.text):
-        if not _FILE_SIGN.search(block[0]):
+        if not _may_refer(block[0], tables, only_binding):
             continue
-        for sentence in re.finditer(r"(?:[^.;]|\.(?!\s))+", block[0]):
-            if not _FILE_SIGN.search(sentence[0]):
-                continue
-            if only_binding and not any(map(sentence[0].lower().__contains__, tables.sync)):
+        for sentence in re.finditer(r"(?:[^.;]++|\.(?!\s))+", block[0]):
+            if not _may_refer(sentence[0], tables, only_binding):
                 continue
             names = [one for one in re.finditer(_FILE_NAME, sentence[0]) if _FILE_SIGN.search(one[1])]
             prose = re.sub(_FILE_NAME, lambda one: "" if _FILE_SIGN.search(one[1]) else one[0], sentence[0])
@@ -58,6 +56,10 @@ def _references(source: Source, tables: Tables, only_binding: bool) -> tuple[Ref
                 span = source.span(at + name.start(1), at + name.end(1))
                 found.append(Reference(name[1], span, source.span(*block.span()), prose, binding))
     return tuple(one for one in found if one.binding or not only_binding)
+
+
+def _may_refer(text: str, tables: Tables, only_binding: bool) -> bool:
+    return bool(_FILE_SIGN.search(text)) and (not only_binding or any(map(text.lower().__contains__, tables.sync)))
 
 
 def target(reference: Reference, tree: Tree) -> str | None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import cache
 
 from checker.facts import Command, FileFacts, Launch, Problem, Setting, Word
 from checker.readers.scalars import ambiguous_scalars
@@ -14,21 +15,24 @@ from checker.repo.tree import Tree
 from checker.source import Source
 
 _SHELL = frozenset({"command", "preamble", "host_setup", "commands"})
+_IMAGES = ("container", "image")
 _OPTIONS = frozenset({"args", "sglang_config", "vllm_config", "trtllm_config"})
 
 
 def _entries(node: Node, seen: set[int]) -> Iterator[tuple[str, Node]]:
-    """Each key at any depth outside an engine's options."""
+    """Each key at any depth outside an engine's options, if it may hold variables, an image or commands."""
     if id(node) not in seen:
         seen.add(id(node))
         for item in node.items:
             yield from _entries(item, seen)
         for name, value in node.entries.items():
-            yield name, value
-            if name not in _OPTIONS and value.text is None and not _is_environment(name):
+            if name in _SHELL or name in _IMAGES or _is_environment(name):
+                yield name, value
+            if value.text is None and name not in _OPTIONS and not _is_environment(name):
                 yield from _entries(value, seen)
 
 
+@cache
 def _is_environment(name: str) -> bool:
     return name == "env" or name.endswith("environment")
 
@@ -51,7 +55,7 @@ def recipe_facts(source: Source, tree: Tree, standalone: bool) -> FileFacts:
     for name, node in _entries(parsed.root, set()):
         if _is_environment(name):
             settings += _settings(node)
-        elif name in ("container", "image"):
+        elif name in _IMAGES:
             images += filter(None, map(image_of, node.items or [node]))
         elif name in _SHELL:
             from checker.readers.script import read_script

@@ -132,7 +132,10 @@ class Quick:
 
     def _fields(self, schema: dict[str, Any]) -> Test:
         named = {name: self.test(inner) for name, inner in schema.get("properties", {}).items()}
-        patterns = [(pattern, self.test(inner)) for pattern, inner in schema.get("patternProperties", {}).items()]
+        patterns = [
+            (re.compile(pattern).search, self.test(inner))
+            for pattern, inner in schema.get("patternProperties", {}).items()
+        ]
         others = self.test(schema["additionalProperties"]) if "additionalProperties" in schema else None
 
         def passes(value: Any) -> bool:
@@ -140,8 +143,8 @@ class Quick:
                 test = named.get(name)
                 if test and not test(inner):
                     return False
-                for pattern, by_pattern in patterns:
-                    if re.search(pattern, name):
+                for fits, by_pattern in patterns:
+                    if fits(name):
                         test = by_pattern
                         if not test(inner):
                             return False

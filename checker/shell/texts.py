@@ -52,6 +52,9 @@ class Spliced:
 
     def _cuts(self, start: int, end: int) -> list[Word]:
         first = bisect_right(self._starts, start) - 1
+        piece, offset = self._pieces[first], self._starts[first]
+        if piece.known and end - offset <= len(piece.text):
+            return [cut(piece, start - offset, end - offset)]
         found = []
         for index in range(first, max(bisect_left(self._starts, end), first + 1)):
             piece, offset = self._pieces[index], self._starts[index]
