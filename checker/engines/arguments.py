@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from itertools import compress, pairwise
 from typing import Any, NamedTuple
@@ -64,12 +64,14 @@ def split(argv: Sequence[Word]) -> tuple[tuple[Word, ...], list[Item]]:
     return words[: cuts[0]], [Item(words[a], words[a + 1 : b]) for a, b in pairwise(cuts)]
 
 
-def spellings(edition: Edition, entry: str) -> Mapping[str, Spelling]:
-    return edition.memo(_spellings, edition.catalog.entry(entry).scopes)
+def spellings(edition: Edition, entry: str, texts: Iterable[str]) -> dict[str, Spelling]:
+    """Those of the texts that an entry's parser has."""
+    scopes, found = edition.catalog.entry(entry).scopes, ((text, edition.spelling(text)) for text in texts)
+    return {text: one for text, one in found if one and one.scope in scopes and one.scope != "diffusion"}
 
 
-def _spellings(edition: Edition, scopes: Sequence[str]) -> Mapping[str, Spelling]:
-    return {text: one for text, one in edition.spellings.items() if one.scope in scopes and one.scope != "diffusion"}
+def _starting(catalog: Catalog, start: str) -> list[str]:
+    return [text for text in catalog.owners if text.startswith(start)]
 
 
 def sought(catalog: Catalog, written: str) -> str:
@@ -82,26 +84,27 @@ def match(edition: Edition, entry: str, text: str) -> Match:
 
 
 def _match(edition: Edition, entry: str, text: str) -> Match:
-    known = spellings(edition, entry)
     written, equals, value = text.partition("=")
     key, inline = "", value if equals else None
     if edition.catalog.overlay.flexible:
         if level := _LEVEL.match(text):
             written, inline = "-O", level[1]
         written, _, key = written.partition(".")
+        known = spellings(edition, entry, ("-O", "--optimization-level") if written == "-O" else ())
         if written == "-O" and not key and (level or "-O" not in known):
             spelling = "--optimization-level" if "--optimization-level" in known else "-O"
             name = known[spelling].name if spelling in known else None
             return Match(written, "level" if spelling == "-O" else "", inline, spelling, name)
     plain = sought(edition.catalog, written)
-    found = [plain] if plain in known else [one for one in known if one.startswith(plain)]
-    if plain not in known and plain[:2] != "--" and plain[:2] in known:
+    found = spellings(edition, entry, [plain]) or spellings(edition, entry, edition.catalog.memo(_starting, plain))
+    if plain not in found and plain[:2] != "--" and (short := spellings(edition, entry, [plain[:2]])):
         # `-q` takes the rest of `-qfp8` for its value.
-        found.append(plain[:2])
+        found |= short
         key, inline = "", text[2:]
     if len(found) != 1:
         return Match(written, key, inline, candidates=tuple(sorted(found)))
-    return Match(written, key, inline, found[0], known[found[0]].name, known[found[0]].negated)
+    ((spelling, meant),) = found.items()
+    return Match(written, key, inline, spelling, meant.name, meant.negated)
 
 
 def options_of(launch: Launch, known: Mapping[str, Catalog] | None = None) -> dict[str, Option]:

@@ -38,6 +38,7 @@ class Edition(Memo):
         self.version = version
         self.date: str | None = stored["releases"][version].get("date")
         self._stored = stored
+        self._variables: dict[str, Variable | None] = {}
         self._so_far = {one for one in stored["releases"] if version_key(one) <= version_key(version)}
 
     def __str__(self) -> str:
@@ -69,7 +70,7 @@ class Edition(Memo):
         return value
 
     def flag(self, name: str) -> Flag | None:
-        """By its first spelling; `spellings` leads there from the others."""
+        """By its first spelling; `spelling` leads there from the others."""
         return self.memo(Edition._flag, name)
 
     def spelled(self, text: str) -> Flag | None:
@@ -81,22 +82,21 @@ class Edition(Memo):
         return None
 
     def variable(self, name: str) -> Variable | None:
-        return self.memo(Edition._variable, name)
+        if name not in self._variables:
+            self._variables[name] = self._variable(name)
+        return self._variables[name]
 
     def reads(self, name: str) -> bool:
         variable = self.variable(name)
         return variable is not None and variable.read and variable.status != "removed"
 
-    @cached_property
-    def spellings(self) -> dict[str, Spelling]:
-        added = {name: stated(one, Flag()) for one in self.catalog.overlay.flags if one.add for name in one.names}
-        flags = {name: facts for name, facts in added.items() if self.flag(name)} | self.table("flags")
-        found = {}
-        for name, facts in flags.items():
-            scope = facts.get("scope", "engine")
-            found.update(dict.fromkeys([name, *facts.get("aliases", ())], Spelling(name, False, scope)))
-            found.update(dict.fromkeys(facts.get("negations", ()), Spelling(name, True, scope)))
-        return found
+    def spelling(self, text: str) -> Spelling | None:
+        """Of any parser. Where two flags have it, the later one in the catalog counts."""
+        for name in reversed(self.catalog.owners.get(text, ())):
+            flag = self.flag(name)
+            if flag and text in (name, *flag.aliases, *flag.negations):
+                return Spelling(name, text in flag.negations, flag.scope)
+        return None
 
     def _flag(self, name: str) -> Flag | None:
         facts = self.stored("flags", name)
@@ -158,15 +158,15 @@ class Catalog(Memo):
         return {found[key].version: found[key] for key in sorted(found)}
 
     @cached_property
-    def owners(self) -> dict[str, set[str]]:
+    def owners(self) -> dict[str, dict[str, None]]:
         """Each spelling of any release, with the first spellings of the flags that it has belonged to."""
-        found = {name: {name} for one in self.overlay.flags if one.add for name in one.names}
+        found = {name: {name: None} for one in self.overlay.flags if one.add for name in one.names}
         for stored in self._files:
             for name, changes in stored["flags"].items():
                 for facts in filter(None, changes.values()):
                     for spelling in (*facts.get("aliases", ()), *facts.get("negations", ())):
-                        found.setdefault(spelling, set()).add(name)
-                found.setdefault(name, set()).add(name)
+                        found.setdefault(spelling, {})[name] = None
+                found.setdefault(name, {})[name] = None
         return found
 
     @cached_property

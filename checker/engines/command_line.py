@@ -132,30 +132,38 @@ def _is_diffusions(edition: Edition, entry: str, written: str) -> bool:
 def _read(
     catalog: Catalog, image: str | None, entry: str, text: str, values: flag_faults.Values, spare: int
 ) -> _Reading:
+    bare, takes = catalog.memo(_read_flag, image, entry, text)
+    if bare.matched is None:
+        return bare
+    fault = agreed(window_of(catalog, image), lambda one: flag_faults.value_fault(one, entry, text, values, spare))
+    extra = () if takes is None else values[takes:]
+    if not (fault or extra):
+        return bare
+    faults = (*bare.faults, fault) if fault else bare.faults
+    return bare._replace(faults=faults, spare=len(extra), opaque=len(extra) > spare and extra[-1] is None)
+
+
+def _read_flag(catalog: Catalog, image: str | None, entry: str, text: str) -> tuple[_Reading, int | None]:
+    """Whatever its values are, and how many of those it takes if that is fixed."""
     window = window_of(catalog, image)
     written = text.partition("=")[0]
     if "<?" in written or TEMPLATE in written:
-        return _Reading(written, opaque=True)
+        return _Reading(written, opaque=True), None
     if flag_faults.is_wrappers(catalog.entry(entry), written):
-        return _Reading(written)
+        return _Reading(written), None
     nearest = window.editions[-1 if window.unknown else 0]
     matched = match(nearest, entry, text)
     flag = nearest.flag(matched.name) if matched.name else None
-    faults = (
-        catalog.memo(_name_fault, image, entry, written),
-        agreed(window, lambda edition: edition.memo(flag_faults.value_fault, entry, text, values, spare)),
-    )
-    found = tuple(filter(None, faults))
+    faults = tuple(filter(None, [catalog.memo(_name_fault, image, entry, written)]))
     if flag is None:
-        return _Reading(matched.written, found, matched=matched)
+        return _Reading(matched.written, faults, matched=matched), None
     takes = 0 if matched.inline is not None else 1 if matched.key or flag.takes == "?" else flag.takes
-    extra = values[takes:] if isinstance(takes, int) else ()
     option = None if flag.repeats or flag.status in ("ignored", "removed") else flag.sets or matched.name
-    return _Reading(matched.written, found, option, matched, len(extra), len(extra) > spare and extra[-1] is None)
+    return _Reading(matched.written, faults, option, matched), takes if isinstance(takes, int) else None
 
 
 def _name_fault(catalog: Catalog, image: str | None, entry: str, written: str) -> Fault | None:
-    return agreed(window_of(catalog, image), lambda edition: flag_faults.name_fault(edition, entry, written))
+    return agreed(window_of(catalog, image), lambda edition: edition.memo(flag_faults.name_fault, entry, written))
 
 
 def _placed(fault: Fault, item: Item, reading: _Reading) -> FlagFault:

@@ -81,7 +81,11 @@ def _unmatched(edition: Edition, entry: str, matched: Match) -> Fault:
     if arrives := next((one for one in edition.later if one.spelled(plain)), None):
         hint = f"; it first ships in {arrives.version}"
     else:
-        live = (one for one in spellings(edition, entry) if not one.startswith("--no-") or plain.startswith("--no-"))
+        live = (
+            one
+            for one in spellings(edition, entry, edition.catalog.owners)
+            if not one.startswith("--no-") or plain.startswith("--no-")
+        )
         close = did_you_mean(plain.replace("_", "-"), live)
         hint = close if usable(edition, close.partition("`")[2].partition("`")[0]) else "; delete it"
     if wrapper:

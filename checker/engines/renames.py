@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
+from operator import attrgetter
 from typing import TYPE_CHECKING
 
 from checker.engines import flag_faults, variable_faults
@@ -22,6 +23,7 @@ from checker.source import Edit, Source, Span
 if TYPE_CHECKING:
     from checker.snapshot import Snapshot
 
+_text_of, _flag_of = attrgetter("text"), attrgetter("flag")
 _PRINTERS = ("echo", "printf")
 
 
@@ -129,7 +131,7 @@ def flag_edits(side: Snapshot, catalog: Catalog, entry: str, word: Word, value: 
             alone = place and _reaches_only_launches(users, value or word)
             return (Edit(place._replace(start=place.end - len(old)), new),) if place and alone else ()
     new = None if value else _agreed(catalog, users, lambda edition: edition.memo(flag_successor, entry, written))
-    if new is None or _meets_successor(catalog, users, written, new.partition("=")[0]):
+    if new is None or side.memo(_meets_successor, catalog, word.span.path, written, new.partition("=")[0]):
         return ()
     if not word.literal and any(
         one.key.word.span == word.span for launch in users.launches for one in launch.arguments
@@ -154,16 +156,16 @@ def _reaches_only_launches(users: Users, word: Word) -> bool:
     lines = (
         " ".join(part.text for part in one.words)
         for one in others
-        if one.program not in _PRINTERS and word in one.words
+        if word in one.words and one.program not in _PRINTERS
     )
     return all(any(entry in line for entry in entries) for line in lines)
 
 
-def _meets_successor(catalog: Catalog, users: Users, written: str, new: str) -> bool:
+def _meets_successor(side: Snapshot, catalog: Catalog, path: str, written: str, new: str) -> bool:
     """Whether a launch has both names. Which of them wins may depend on their spelling."""
     by_edition: dict[tuple[Edition, str], list[set[str]]] = defaultdict(list)
-    for launch in {id(launch.argv): launch for launch in users.launches}.values():
-        texts = {word.text for word in launch.argv} | {one.flag for one in launch.arguments}
+    for launch in {id(launch.argv): launch for launch in users_of(side, catalog, path).launches}.values():
+        texts = {*map(_text_of, launch.argv), *map(_flag_of, launch.arguments)}
         for edition in window_of(catalog, launch.image.text if launch.image else None).editions[-1:]:
             by_edition[edition, launch.entry].append(texts)
     for (edition, entry), lines in by_edition.items():

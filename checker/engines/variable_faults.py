@@ -67,7 +67,8 @@ def _name_fault(edition: Edition, name: str, value: str | None) -> Fault | None:
         return _retired(edition, name, variable, value)
     if new and (fault := _old_prefix(edition, name, new)):
         return fault
-    return None if edition.reads(name) or not name.startswith(edition.catalog.prefixes) else _unread(edition, name)
+    is_unread = name.startswith(edition.catalog.prefixes) and not edition.reads(name)
+    return edition.memo(_unread, name) if is_unread else None
 
 
 def _living(edition: Edition, successor: str | None) -> str | None:

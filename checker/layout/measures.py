@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from functools import cache, lru_cache
+from itertools import compress
+from operator import attrgetter
 from typing import Literal, NamedTuple
 
 from checker import model
@@ -43,7 +45,7 @@ def topology() -> Topology:
     return model.load(Topology, model.shipped_source(POLICY / "topology.yaml"))
 
 
-class _FlagsByText(dict[str, str | None]):
+class _FlagsByText(dict[str, str]):
     """The flag of each word seen so far, if it bears on one of an engine's measures."""
 
     def __init__(self, engine: str) -> None:
@@ -51,21 +53,21 @@ class _FlagsByText(dict[str, str | None]):
         flags = (flag for one in methods for flag in (*one.flags, *one.times, *one.unless))
         self._wanted = {"--config", *(flag.replace("_", "-") for flag in flags)}
 
-    def __missing__(self, text: str) -> str | None:
+    def __missing__(self, text: str) -> str:
         flag = text.partition("=")[0].partition(".")[0].replace("_", "-")
-        return self.setdefault(text, flag if flag in self._wanted else None)
+        return self.setdefault(text, flag if flag in self._wanted else "")
 
 
 _flags_of = cache(_FlagsByText)
 
 
 def _given(engine: str, argv: Sequence[Word]) -> dict[str, Given]:
-    found, flags = {}, _flags_of(engine)
-    for index, word in enumerate(argv, 1):
-        if flag := flags[word.text]:
-            _, equals, value = word.text.partition("=")
-            after = argv[index] if index < len(argv) and not argv[index].text.startswith("-") else None
-            found[flag] = Given(word, Word(value, *word[1:]) if equals else after)
+    found, flags = {}, list(map(_flags_of(engine).__getitem__, map(attrgetter("text"), argv)))
+    for index, flag in compress(enumerate(flags, 1), flags):
+        word = argv[index - 1]
+        _, equals, value = word.text.partition("=")
+        after = argv[index] if index < len(argv) and not argv[index].text.startswith("-") else None
+        found[flag] = Given(word, Word(value, *word[1:]) if equals else after)
     return found
 
 
@@ -107,15 +109,19 @@ def _measures(engine: str, flags: tuple[tuple[str, Given], ...], span: Span, hid
     return {name: one for name, one in found.items() if one and (one.given or not (hidden or "--config" in given))}
 
 
+def _first(flags: Sequence[str], given: Mapping[str, Given]) -> Given | None:
+    for flag in flags:
+        if found := given.get(flag.replace("_", "-")):
+            return found
+    return None
+
+
 def _measure(method: Method, given: Mapping[str, Given], span: Span) -> Measure | None:
-    used = [
-        next(filter(None, (given.get(flag.replace("_", "-")) for flag in flags)), None)
-        for flags in (method.flags, method.times)
-    ]
+    used = [_first(method.flags, given), _first(method.times, given)]
     written = [one for one in used if one]
     if not written:
         value = False if method.is_ else method.default
-        chosen = any(flag.replace("_", "-") in given for flag in method.unless)
+        chosen = _first(method.unless, given)
         return None if value is None or chosen else Measure(value, span, f"no `{method.flags[0]}`", False)
     first = written[0]
     if method.is_ == "given":

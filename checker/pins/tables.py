@@ -117,6 +117,7 @@ class Tables:
         ]
         self._folder_zone = cache(self._zone_of_folder)
         self.zone = cache(self._zone)
+        self.key_name = cache(self._key_name)
 
     def is_marked(self, *keys: str) -> bool:
         """Whether a word such as `version` or `commit` says that a key holds a pin."""
@@ -131,7 +132,7 @@ class Tables:
     def package_name(self, written: str) -> str:
         return self.alias(written) or fold(written)
 
-    def key_name(self, key: str) -> str:
+    def _key_name(self, key: str) -> str:
         """The dependency that a variable or key is named after. Empty for `GIT_TAG` and the like."""
         words = [word for word in words_of(key) if word not in self._noise]
         whole = "".join(words)

@@ -78,6 +78,7 @@ class Quick:
         if isinstance(schema, bool):
             return lambda _: schema
         if id(schema) not in self._tests:
+            self._tests[id(schema)] = lambda value: self._tests[id(schema)](value)  # it may refer to itself
             tests = [self._keyword(key, schema) for key in schema if not self._is_passive(key, schema)]
             if any(key in schema for key in _FIELDS):
                 tests.append(self._fields(schema))
@@ -116,7 +117,7 @@ class Quick:
     def _logic(self, key: str, schema: dict[str, Any]) -> Test:
         wanted = schema[key]
         if key == "$ref" and (target := self.target(wanted)) is not None:
-            return lambda value: self.test(target)(value)  # compiled late, since a schema may refer to itself
+            return self.test(target)
         if key == "not":
             inner = self.test(wanted)
             return lambda value: not inner(value)

@@ -65,6 +65,7 @@ _CLONE = r"""\bgit +clone\b(?:[^\n;&|]|(?<=\\)\n|(?<=\\\r)\n){0,400}"""
 _ADDRESS = r"""(?:://|git@)[^\s"']+"""
 _COMMENT = r"""\\.|'[^'\n]*'|"(?:\\.|[^"\\\n])*+"|(?<!\S)(#.*)"""
 _MESSAGE = r"\s*(?:echo|printf)\b[^>|&;]*(?:>&2)?\s*$"
+_MAY_USE_VARIABLE = re.compile(r"==|git|FROM|:v?\$|-b").search
 _LONGEST_LINE = 10_000
 
 
@@ -72,7 +73,9 @@ def without_comments(text: str) -> str:
     """The same text, at the same offsets, with spaces in place of `#` comments."""
     lines = text.split("\n")
     for index, line in enumerate(lines):
-        if "#" in line and len(line) <= _LONGEST_LINE:
+        if line.lstrip().startswith("#") and len(line) <= _LONGEST_LINE:
+            lines[index] = line[: line.index("#")].ljust(len(line))
+        elif "#" in line and len(line) <= _LONGEST_LINE:
             lines[index] = re.sub(_COMMENT, lambda found: " " * len(found[0]) if found[1] else found[0], line)
     return "\n".join(lines)
 
@@ -83,7 +86,7 @@ def read_text(source: Text) -> Iterator[Mention]:
     text, offset = without_comments(source.text), 0
     clones = list(re.finditer(_CLONE, text)) if "clone" in text else []
     for line in text.split("\n"):
-        worth_reading = MAY_BE_PINNED.search(line) or ("$" in line and re.search(r"==|git|FROM|:v?\$|-b", line))
+        worth_reading = line.strip() and (MAY_BE_PINNED.search(line) or ("$" in line and _MAY_USE_VARIABLE(line)))
         if worth_reading and len(line) <= _LONGEST_LINE and not re.match(_MESSAGE, line):
             taken = set()
             for form, key, found in _matches(line, offset, clones):
