@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Mapping, Sequence
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any, ClassVar
 
 from checker.errors import LimitError
@@ -14,7 +14,7 @@ from checker.shell.calls import Calls
 from checker.shell.control import is_log
 from checker.shell.machine import WORKSPACE, Context, RequiredNamesError, Trace
 from checker.shell.parser import parse
-from checker.shell.state import ARGUMENTS, FILE, INPUT, UNSET, Array, Variable
+from checker.shell.state import ARGUMENTS, FILE, INPUT, UNSET, Array, State, Variable
 from checker.shell.syntax import Block, Function, Literal, Node, Parameter, Redirection, Simple, Template, Token
 from checker.shell.values import NOTHING, ScriptPath, computed, join, label, new, perhaps, unknown
 from checker.shell.wrappers import PROGRAMS, Unwrapped, unwrap
@@ -26,19 +26,24 @@ _BARE = Unwrapped(())  # for a command that has no wrappers
 _WRITING = frozenset({">", ">>", ">|", "&>", "&>>"})
 
 
+@lru_cache(maxsize=16)
+def _at_start(path: str, is_open: bool) -> State:
+    own = ScriptPath(*computed(path, Span(path)))
+    state = {"0": Variable(own), "BASH_SOURCE": Variable(Array((own,)))}
+    if is_open:
+        return {**state, "PWD": Variable(unknown("PWD", own.span))}
+    return {**state, "PWD": Variable(computed(WORKSPACE, own.span)), ARGUMENTS: Variable(Array())}
+
+
 class Evaluator(Calls):
-    def __init__(self, context: Context, text: Text, given: frozenset[str]) -> None:
-        super().__init__(context, given)
+    def __init__(self, context: Context, text: Text, given: frozenset[str], inputs: State) -> None:
+        super().__init__(context, given, inputs.copy())
         self.path, self.expanded = text.path, parse(text).expanded
         self.loops, self.returns, self.calling, self.functions, self.entered = [], [[]], [], {}, set()
         self._wrappers: tuple[Word, ...] = ()  # of the shell that runs here
         self._image: Word | None = None
         self.defined: list[Function] = []
-        own = ScriptPath(*computed(text.path, Span(text.path)))
-        self.state["0"], self.state["BASH_SOURCE"] = Variable(own), Variable(Array((own,)))
-        self.state["PWD"] = Variable(unknown("PWD", own.span) if self.open else computed(WORKSPACE, own.span))
-        if not self.open:
-            self.state[ARGUMENTS] = Variable(Array())
+        self.state |= _at_start(text.path, self.open)
 
     def run(self, block: Block) -> None:
         for node in block:
@@ -316,9 +321,10 @@ def evaluate(
     statements of the script run.
     """
     body = parse(text).body if body is None else body
+    inputs = (memory or replay.Memory()).bound(context.inputs)
     given: set[str] = set()
     for attempt in range(limits.RESTARTS, -1, -1):
-        evaluator = Evaluator(context, text, frozenset(given))
+        evaluator = Evaluator(context, text, frozenset(given), inputs)
         evaluator.restarts = attempt > 0
         for name, setting in (env or {}).items():
             evaluator.state[name] = Variable(setting.value, setting.span, True, setting)

@@ -70,7 +70,7 @@ class Machine:
         "testing", "touched", "trace", "undecided", "work", "wrote",
     )  # fmt: skip
 
-    def __init__(self, context: Context, given: frozenset[str]) -> None:
+    def __init__(self, context: Context, given: frozenset[str], state: State) -> None:
         self.context = context
         self.survey = context.survey
         self.given = given
@@ -80,9 +80,7 @@ class Machine:
         self.launched = 0  # how many servers it has started
         self.exited: Span | None = None  # the last `exit` that was sure to be reached
         self.wrote = frozenset[str]()  # the paths that it has written to, on any branch
-        self.state: State = {
-            name: new(Variable, (word, None, True, None, False, False)) for name, word in context.inputs.items()
-        }
+        self.state = state
         self.status: int | None = 0
         self.dead = False  # this path has left
         self.undecided = 0  # how many conditions around here could not be decided

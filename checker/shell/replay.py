@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from itertools import compress, zip_longest
-from operator import attrgetter, ne
+from operator import attrgetter, is_not, ne
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from checker.facts import Setting
+from checker.facts import Command, Setting, Word
 from checker.shell.machine import Trace
-from checker.shell.state import ARGUMENTS, FILE, INPUT, OUTPUT, UNSET, State
+from checker.shell.state import ARGUMENTS, FILE, INPUT, OUTPUT, UNSET, State, Variable
 from checker.shell.syntax import Block, Node
+from checker.shell.values import new
 
 if TYPE_CHECKING:
     from checker.shell.evaluate import Evaluator
@@ -39,6 +40,17 @@ class Memory:
     def __init__(self) -> None:
         self.start: State = {}
         self.steps: list[Step] = []
+        self._inputs: Mapping[str, Word] = {}
+        self._bound: State = {}
+
+    def bound(self, inputs: Mapping[str, Word]) -> State:
+        """The inputs as variables. Most are those of the last run."""
+        if list(inputs) != list(self._inputs):
+            self._inputs, self._bound = {}, {}
+        for name in compress(inputs, map(is_not, map(self._inputs.get, inputs), inputs.values())):
+            self._bound[name] = new(Variable, (inputs[name], None, True, None, False, False))
+        self._inputs = inputs
+        return self._bound
 
 
 class Difference:
@@ -97,22 +109,31 @@ def run(shell: Evaluator, body: Block, memory: Memory) -> None:
 
 
 def _repeat(step: Step, shell: Evaluator, difference: Difference) -> Step:
+    before, after, changed, _, trace, guessed, (steps, work) = step
     if fresh := difference.settings:
-        commands = step.trace.commands
-        for index, command in enumerate(commands):
-            if inherited := {name: setting for name, setting in fresh.items() if name in command.env}:
-                commands[index] = command._replace(env={**command.env, **inherited})
-    if changed := step.changed:
+        _inherit(trace.commands, fresh)
+    if changed:
         difference.last.update(changed)
         shell.state.update(changed)
         shell.enter(shell.state)
-    if step.after is not step.before:
-        shell.status, shell.ran_program, shell.dead, shell.open = step.after[:4]
-        shell.export_all, shell.launched, shell.wrote, shell.functions, shell.exited = step.after[4:]
-    shell.guessed += step.guessed
-    shell.steps += step.cost[0]
-    shell.work += step.cost[1]
+    if after is not before:
+        shell.status, shell.ran_program, shell.dead, shell.open = after[:4]
+        shell.export_all, shell.launched, shell.wrote, shell.functions, shell.exited = after[4:]
+    shell.guessed += guessed
+    shell.steps += steps
+    shell.work += work
     return step
+
+
+def _inherit(commands: list[Command], fresh: Mapping[str, Setting]) -> None:
+    old = env = None  # commands that follow one another mostly share their environment
+    for index, command in enumerate(commands):
+        if command.env is not old:
+            old = command.env
+            inherited = {name: setting for name, setting in fresh.items() if name in old}
+            env = {**old, **inherited} if inherited else None
+        if env:
+            commands[index] = new(Command, (*command[:2], env, *command[3:]))
 
 
 def _evaluate(shell: Evaluator, node: Node) -> Step:
@@ -127,7 +148,7 @@ def _evaluate(shell: Evaluator, node: Node) -> Step:
         changed = {name: changed[name] for name in filter(changed.__contains__, state)}
     cost = (shell.steps - steps, shell.work - work)
     after = mode if (now := _mode(shell)) == mode else now
-    return Step(mode, after, changed, shell.touched | trace.reads, trace, shell.guessed[guessed:], cost)
+    return new(Step, (mode, after, changed, shell.touched | trace.reads, trace, shell.guessed[guessed:], cost))
 
 
 def _joined(parts: list[Trace]) -> Trace:
