@@ -4,16 +4,16 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
 
 from checker.change import Change
 from checker.facts import Skipped
 from checker.findings import Finding, Hit, milder
 from checker.judge import merge
 from checker.readers.files import is_readable
+from checker.structs import Struct
 
 
-class Comparison(NamedTuple):
+class Comparison(Struct):
     new: list[Finding]
     old: list[Finding]
     fixed: list[Finding]

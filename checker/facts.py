@@ -7,6 +7,7 @@ from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from checker.source import Span
+from checker.structs import Struct
 
 if TYPE_CHECKING:
     from checker.readers.yaml import Node
@@ -14,7 +15,7 @@ if TYPE_CHECKING:
 EMPTY: Mapping[str, Any] = MappingProxyType({})
 
 
-class Word(NamedTuple):
+class Word(Struct, gc=False):
     """One argument or value.
 
     `span` is where its first characters were written: for `$ARGS` that is inside the assignment to ARGS, and for a
@@ -34,7 +35,7 @@ class Word(NamedTuple):
         return self.known and not self.assumed and not self.maybe
 
 
-class Setting(NamedTuple):
+class Setting(Struct, gc=False):
     """An exported or prefixed variable, or a key of an environment mapping."""
 
     name: str
@@ -47,7 +48,7 @@ class Redirect(NamedTuple):
     target: Word
 
 
-class Command(NamedTuple):
+class Command(Struct):
     """A command that a file may run. `words` starts at the real program, after any wrappers."""
 
     words: tuple[Word, ...]
@@ -67,7 +68,7 @@ class Command(NamedTuple):
         return self.words[0].text.rpartition("/")[2] if self.words else ""
 
 
-class Argument(NamedTuple):
+class Argument(Struct):
     """An engine option written as a key of a mapping, before it is turned into words."""
 
     flag: str
@@ -75,7 +76,7 @@ class Argument(NamedTuple):
     value: Node
 
 
-class Config(NamedTuple):
+class Config(Struct):
     """One entry of a master config."""
 
     key: str
@@ -84,7 +85,7 @@ class Config(NamedTuple):
     image: Word | None
 
 
-class Point(NamedTuple):
+class Point(Struct):
     """One benchmark point: a row of a config at one concurrency."""
 
     config: Config
@@ -93,7 +94,7 @@ class Point(NamedTuple):
     row: Node
 
 
-class Launch(NamedTuple):
+class Launch(Struct):
     """One start of an inference engine."""
 
     engine: str  # sglang, vllm, trtllm, atom, ...
@@ -122,7 +123,7 @@ class Related(NamedTuple):
     message: str
 
 
-class Problem(NamedTuple):
+class Problem(Struct):
     """Something that a reader found wrong. A rule of kind `diagnostic` reports the problems with its `code`."""
 
     code: str
@@ -140,7 +141,7 @@ class Skipped(NamedTuple):
     reason: str
 
 
-class FileFacts(NamedTuple):
+class FileFacts(Struct):
     """What one file says, on every branch and whichever config runs it."""
 
     path: str
@@ -155,7 +156,7 @@ class FileFacts(NamedTuple):
     broken: bool = False  # it could not be parsed, so its other facts are missing
 
 
-class Job(NamedTuple):
+class Job(Struct):
     """What one benchmark point runs."""
 
     point: Point

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from checker.facts import EMPTY, Config, Job, Launch, Point, Related, Skipped
 from checker.source import Edit, Span
+from checker.structs import Struct
 
 if TYPE_CHECKING:
     from checker.change import Change
@@ -21,7 +22,7 @@ def milder(first: Severity, second: Severity | None) -> Severity:
     return first if second is None else max(first, second, key=SEVERITIES.index)
 
 
-class Hit(NamedTuple):
+class Hit(Struct):
     """A kind's claim that a rule is broken at one place. Hits with one span and subject become one finding."""
 
     span: Span
@@ -48,7 +49,7 @@ class Hit(NamedTuple):
         return point.config if point else self.about if isinstance(self.about, Config) else None
 
 
-class Finding(NamedTuple):
+class Finding(Struct):
     rule: Rule
     severity: Severity
     message: str
@@ -84,7 +85,7 @@ class Place(NamedTuple):
     text: str = ""  # the first line, whole
 
 
-class Report(NamedTuple):
+class Report(Struct):
     """Spans are in `side`, which is the head of `change`; `side.place(span)` gives their lines."""
 
     side: Snapshot

@@ -6,7 +6,6 @@ import difflib
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import NamedTuple
 
 from checker.findings import Finding, Report
 from checker.repo.tree import Tree
@@ -14,12 +13,13 @@ from checker.repo.writing import edited, write_all
 from checker.rules import Rule
 from checker.run import check_change, check_tree
 from checker.source import Edit
+from checker.structs import Struct
 from checker.wording import count
 
 _MOST_ROUNDS = 5
 
 
-class Fixes(NamedTuple):
+class Fixes(Struct):
     files: dict[str, bytes]
     number: int
     report: Report  # of the files as fixed

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
 
 from checker.change import Change
 from checker.facts import Problem, Skipped
@@ -13,11 +12,12 @@ from checker.kinds import diagnostic
 from checker.policy import FOLDER
 from checker.rules import Rule
 from checker.snapshot import Snapshot
+from checker.structs import Struct
 
 _MOST_RELATED = 12
 
 
-class Verdict(NamedTuple):
+class Verdict(Struct):
     findings: list[Finding]
     skipped: list[Skipped]
 

@@ -5,7 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator
 from functools import cache
-from typing import NamedTuple
+
+from checker.structs import Struct
 
 # Each is (what it is, the prefix that may be shown, the rest). A prefix starts with plain text, for speed.
 _ISSUED = (
@@ -32,7 +33,7 @@ _IN_URL = r"://[^\s/:@]*:(?P<value>[^\s/@$<{]{4,})@"
 _PLACEHOLDER = r"(?i)example|dummy|fake|your|sample|placeholder|redacted|changeme|test|xxxx|1234567|abcdef|0000000"
 
 
-class Secret(NamedTuple):
+class Secret(Struct):
     """A token of a known issuer, at `start` to `end`. What comes before `hidden` is only the issuer's prefix."""
 
     what: str

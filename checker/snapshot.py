@@ -20,6 +20,7 @@ from checker.readers.scalars import ambiguous_scalars
 from checker.readers.yaml import YAML, Node, read_yaml
 from checker.repo.tree import MemoryTree, Tree
 from checker.source import Memo, Source, Span
+from checker.structs import Struct
 
 if TYPE_CHECKING:
     from checker.change import Change
@@ -27,7 +28,7 @@ if TYPE_CHECKING:
     from checker.rules import Rule
 
 
-class Scope(NamedTuple):
+class Scope(Struct):
     paths: frozenset[str]
     keys: frozenset[str]
 

@@ -11,6 +11,7 @@ from itertools import accumulate
 from typing import Any, NamedTuple, Protocol, Self, TypeVar
 
 from checker.errors import UnreadableError
+from checker.structs import Struct
 
 T = TypeVar("T")
 _NOT_YET: Any = object()
@@ -26,7 +27,7 @@ _BOMS = (
 )
 
 
-class Span(NamedTuple):
+class Span(Struct, gc=False):
     """Characters `start` to `end` of a file's decoded text. `Span(path)` is the file as a whole."""
 
     path: str

@@ -5,16 +5,16 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from checker.facts import Problem
 from checker.readers.yaml import Node, Seq, read_yaml
 from checker.source import Source, Span
+from checker.structs import Struct
 
 _START = re.compile(r"\n(?=-)")
 
 
-class Block(NamedTuple):
+class Block(Struct):
     """From a dash at the margin up to the next one, without the blank space at its end."""
 
     start: int
@@ -25,7 +25,7 @@ class Block(NamedTuple):
         return self.start + len(self.text)
 
 
-class Parsed(NamedTuple):
+class Parsed(Struct):
     items: Sequence[Node] = ()
     problems: Sequence[Problem] = ()
 

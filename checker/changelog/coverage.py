@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from checker.change import Change
 from checker.changelog import history
@@ -12,10 +11,11 @@ from checker.changelog.log import Entry, Log
 from checker.changelog.reverts import is_restored, removals
 from checker.changelog.revision import revision
 from checker.difference.facts import Difference
+from checker.structs import Struct
 from checker.wording import listing
 
 
-class Gap(NamedTuple):
+class Gap(Struct):
     """Why a config is not covered. `entry` names it, but would not measure all that changed."""
 
     entry: Entry | None = None

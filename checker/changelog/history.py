@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import posixpath
 from collections.abc import Collection, Sequence
-from typing import NamedTuple
 
 from checker.change import Change
 from checker.changelog.log import Entry, Log
@@ -13,13 +12,14 @@ from checker.repo.diff import History
 from checker.repo.git import Git
 from checker.repo.tree import GitTree
 from checker.snapshot import Snapshot
+from checker.structs import Struct
 
 _MAIN_BRANCHES = ("refs/remotes/*/HEAD", "refs/remotes/*/main", "refs/remotes/*/master", "refs/heads/main")
 _FIRST_PARENT_LOG = ("log", "-1", "--first-parent", "--no-show-signature", "--no-follow", "--format=%H %P")
 _LONGEST_SEARCH = 20_000
 
 
-class Origin(NamedTuple):
+class Origin(Struct):
     commit: str
     parent: str | None  # None for the first commit, and at the edge of a shallow clone
 

@@ -5,11 +5,12 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import fields
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 from checker.model import Model
 from checker.readers.yaml import YAML, Node
 from checker.source import Span
+from checker.structs import Struct
 from checker.wording import listing
 
 if TYPE_CHECKING:
@@ -99,7 +100,7 @@ def _fits(pieces: Sequence[str], key: str) -> bool:
     return key[cursor:].endswith(pieces[-1])
 
 
-class Entry(NamedTuple):
+class Entry(Struct):
     log: Log
     node: Node
     text: str  # as written, from the start of its first line

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from checker.changelog.blocks import Block, blocks, only_in, parse
 from checker.changelog.log import Entry, Log
 from checker.facts import Problem
 from checker.source import Source
+from checker.structs import Struct
 
 if TYPE_CHECKING:
     from checker.change import Change
@@ -17,7 +18,7 @@ if TYPE_CHECKING:
 Pair = tuple[Entry, Entry]
 
 
-class Revision(NamedTuple):
+class Revision(Struct):
     """`removed`, and the first of each pair, are placed in `before`."""
 
     before: Source

@@ -3,24 +3,24 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import NamedTuple
 
 from checker.cookbook.lock import Reference
 from checker.cookbook.settings import Setting, Settings, laid_over, text_of
 from checker.cookbook.tables import Default, Tables
 from checker.cookbook.verdict import Difference
+from checker.structs import Struct
 
 Alternatives = Mapping[str, Settings]  # by the arguments as the page gives them
 _TENSOR_SIZE = "--tensor-parallel-size"
 
 
-class Candidate(NamedTuple):
+class Candidate(Struct):
     reference: Reference
     settings: Settings
     options: tuple[Alternatives, ...]
 
 
-class Outcome(NamedTuple):
+class Outcome(Struct):
     reference: Reference
     differences: tuple[Difference, ...]
     added: tuple[str, ...]  # the options that bring the reference nearer

@@ -6,7 +6,8 @@ import re
 import shlex
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
-from typing import NamedTuple
+
+from checker.structs import Struct
 
 ENTRIES = {"vllm": "vllm serve", "sglang": "sglang serve"}
 _ENTRY = re.compile(r"\b(vllm|sglang) serve\b|\bpython[\d.]* -m (?:dynamo\.)?(vllm|sglang)[\w.]*")
@@ -20,7 +21,7 @@ _ROLES = {"producer": "prefill", "consumer": "decode"}
 Unit = tuple[str, ...]  # a flag and its values, or a word before any flag
 
 
-class Invocation(NamedTuple):
+class Invocation(Struct):
     engine: str | None  # None for arguments alone
     argv: tuple[str, ...]
     env: Mapping[str, str]

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
-
 from checker.cookbook.invocation import Invocation, is_flag, units
 from checker.cookbook.settings import Reader, Setting, laid_over
 from checker.facts import Launch, Word
+from checker.structs import Struct
 
 
-class Reading(NamedTuple):
+class Reading(Struct):
     model: str | None
     model_word: Word
     settings: dict[str, Setting]

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from fnmatch import fnmatchcase
 from functools import cache
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 
 from checker.cookbook import invocation
 from checker.cookbook.compare import Alternatives, Candidate, Comparer, Outcome
@@ -19,13 +19,14 @@ from checker.engines.catalog import catalogs
 from checker.facts import Launch, Word
 from checker.policy import Policy
 from checker.source import Memo, Source
+from checker.structs import Struct
 
 E = TypeVar("E", bound=Entry)
 _SYNC = "run `policy cookbook sync`"
 _MODEL_FLAGS = {"sglang": "--model-path"}
 
 
-class _Subject(NamedTuple):
+class _Subject(Struct):
     """What decides which references a launch is compared with."""
 
     engine: str

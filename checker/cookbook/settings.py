@@ -6,7 +6,7 @@ import json
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from fnmatch import fnmatchcase
-from typing import Any, NamedTuple
+from typing import Any
 
 from checker.cookbook.invocation import ENTRIES, Unit, is_flag, parse, units
 from checker.cookbook.tables import Tables
@@ -14,12 +14,13 @@ from checker.engines.arguments import options
 from checker.engines.catalog import Catalog
 from checker.facts import Word
 from checker.source import Memo, Span
+from checker.structs import Struct
 
 _NEUTRAL = ("auto", "none", "")
 _SWITCH = {"1": "true", "yes": "true", "on": "true", "0": "false", "no": "false", "off": "false"}
 
 
-class Setting(NamedTuple):
+class Setting(Struct):
     name: str
     value: str  # in the form that is compared
     shown: str  # the value as written

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
-from typing import NamedTuple
 
 from checker.cookbook.importers import sglang, vllm
 from checker.cookbook.importers.harvest import Harvest
@@ -15,9 +14,10 @@ from checker.cookbook.tables import Tables
 from checker.errors import UsageError
 from checker.facts import Launch
 from checker.repo.tree import Tree
+from checker.structs import Struct
 
 
-class Cookbook(NamedTuple):
+class Cookbook(Struct):
     url: str
     sparse: tuple[str, ...]
     read: Callable[[Tree, Harvest], None]
@@ -29,7 +29,7 @@ COOKBOOKS = {
 }
 
 
-class Request(NamedTuple):
+class Request(Struct):
     engine: str
     location: str
     revision: str | None

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from checker.facts import EMPTY, Launch, Word
 from checker.policy import FOLDER, Policy
+from checker.structs import Struct
 
 if TYPE_CHECKING:
     from checker.cookbook.library import Library
@@ -29,14 +30,14 @@ class Difference(NamedTuple):
     is_checkpoint: bool = False
 
 
-class Cited(NamedTuple):
+class Cited(Struct):
     command: str  # with the options that bring it nearest
     page: str
     date: str
     selector: str = ""
 
 
-class Verdict(NamedTuple):
+class Verdict(Struct):
     verdict: Literal["match", "diverges", "no-reference", "not-checked"]
     major: tuple[Difference, ...] = ()
     reference: Cited | None = None

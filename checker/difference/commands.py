@@ -6,7 +6,7 @@ import posixpath
 import re
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from checker.difference.facts import Delta
 from checker.difference.launches import Reading, flags
@@ -15,6 +15,7 @@ from checker.difference.values import deltas, meaning_of
 from checker.difference.weights import Programs, among
 from checker.facts import Command, Word
 from checker.source import Source, Span
+from checker.structs import Struct
 
 Kind = Literal["client", "service", "setup", "script", "other"]
 
@@ -25,7 +26,7 @@ _SHELLS = ("bash", "sh")
 _WRITING = (">", ">>", ">|")
 
 
-class Step(NamedTuple):
+class Step(Struct):
     kind: Kind
     program: str
     words: tuple[Word, ...]  # after the program
@@ -39,7 +40,7 @@ class Step(NamedTuple):
         return f"{line} <<< {self.command.stdin.text}" if self.command.stdin else line
 
 
-class Written(NamedTuple):
+class Written(Struct):
     text: str
     span: Span
     sure: bool

@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 
 from checker.facts import Point, Skipped
 from checker.source import Span
+from checker.structs import Struct
 
 Part = Literal["image", "argument", "variable", "client", "setup", "file", "recipe", "field", "script"]
 
@@ -27,7 +28,7 @@ class Delta(NamedTuple):
         return self._replace(span=Span(""))
 
 
-class Group(NamedTuple):
+class Group(Struct):
     """Points, as they are at the head, that differ in the same way."""
 
     points: tuple[Point, ...]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterator
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from checker.difference.facts import Delta
 from checker.difference.files import file_deltas, unevaluated_deltas
@@ -13,12 +13,13 @@ from checker.difference.recipes import recipe_deltas
 from checker.difference.scripts import Run, is_library, is_same, script_deltas
 from checker.difference.values import doubted
 from checker.facts import Skipped
+from checker.structs import Struct
 
 if TYPE_CHECKING:
     from checker.change import Change
 
 
-class Outcome(NamedTuple):
+class Outcome(Struct):
     deltas: tuple[Delta, ...] = ()
     skipped: tuple[Skipped, ...] = ()
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from typing import NamedTuple
 
 from checker.difference.facts import Delta
 from checker.difference.values import Value, as_parsed, deltas, meaning_of, of_words, shown
@@ -11,9 +10,10 @@ from checker.difference.weights import Weights, among
 from checker.facts import Launch, Setting, Word
 from checker.readers.yaml import YAML
 from checker.source import Span
+from checker.structs import Struct
 
 
-class Reading(NamedTuple):
+class Reading(Struct):
     """What is needed to read the words of one job."""
 
     weights: Weights

@@ -5,18 +5,19 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 from checker.difference.facts import Delta, Part
 from checker.facts import Word
 from checker.readers.yaml import Node
 from checker.source import Span
+from checker.structs import Struct
 
 _UNKNOWN = re.compile(r"<\?[^>]*>")
 _DECIMAL = re.compile(r"-?\d+\.\d+")
 
 
-class Value(NamedTuple):
+class Value(Struct):
     text: str  # as it is shown
     meaning: str  # as it is compared
     span: Span

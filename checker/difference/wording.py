@@ -5,19 +5,19 @@ from __future__ import annotations
 import posixpath
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
 
 from checker.difference.facts import Delta, Difference
 from checker.difference.texts import common_length
 from checker.facts import Point
 from checker.secrets import redact_value
+from checker.structs import Struct
 from checker.wording import count, listing
 
 _ORDER = ("image", "argument", "variable", "client", "setup", "file", "recipe", "field", "script")
 _LONGEST = 90
 
 
-class Folded(NamedTuple):
+class Folded(Struct):
     """One flag, variable or field across the points and roles in which it changes the same way."""
 
     first: Delta

@@ -13,6 +13,7 @@ from checker.engines.catalog import Catalog, Edition, Spelling, catalogs
 from checker.engines.records import Flag
 from checker.engines.release import window_of
 from checker.facts import Launch, Word
+from checker.structs import Struct
 
 _NEGATIVE_NUMBER = re.compile(r"-\d+$|-\d*\.\d+$")
 _LEVEL = re.compile(r"-O=?(\d+)$")
@@ -25,7 +26,7 @@ class Item(NamedTuple):
     values: tuple[Word, ...]
 
 
-class Match(NamedTuple):
+class Match(Struct):
     """What a parser makes of the word that holds a flag."""
 
     written: str  # the flag, without its dotted key and its value
@@ -37,7 +38,7 @@ class Match(NamedTuple):
     candidates: tuple[str, ...] = ()  # the spellings that it starts, when there are several
 
 
-class Option(NamedTuple):
+class Option(Struct):
     """What a command line says about one option in the end."""
 
     value: Any  # a bool for a switch, a list for several values, parsed JSON for a JSON option, or else the text

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
-from typing import NamedTuple
 
 from checker.change import Change
 from checker.engines.command_line import judge_arguments
@@ -20,18 +19,19 @@ from checker.rules import Rule
 from checker.run import check_tree
 from checker.snapshot import Snapshot
 from checker.source import Edit
+from checker.structs import Struct
 
 STOPS, IGNORED, FIXED, PERSON = HEADINGS = ("would not start", "silently ignored", "fixed", "needs a person")
 
 
-class Note(NamedTuple):
+class Note(Struct):
     heading: str
     place: str
     message: str
     fatal: bool = False
 
 
-class Bump(NamedTuple):
+class Bump(Struct):
     notes: dict[str, list[Note]]  # by config or file
     files: dict[str, bytes]
     unchecked: list[str]

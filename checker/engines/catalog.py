@@ -6,13 +6,14 @@ import json
 from collections.abc import Iterator, Mapping
 from dataclasses import fields, replace
 from functools import cache, cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 from checker import model
 from checker.engines.records import CatalogFile, Entry, Facts, Flag, Overlay, Variable, stands_for, stated, version_key
 from checker.errors import LimitError, UnreadableError, UsageError
 from checker.shipped import POLICY
 from checker.source import Memo, Source
+from checker.structs import Struct
 
 if TYPE_CHECKING:
     from checker.repo.tree import Tree
@@ -22,7 +23,7 @@ OWN = ".policy/engines"
 CATALOG, OVERLAY = ".json", ".overlay.yaml"
 
 
-class Spelling(NamedTuple):
+class Spelling(Struct):
     """One way to write a flag."""
 
     name: str

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from itertools import compress, count, pairwise
-from typing import NamedTuple
 
 from checker.engines import flag_faults
 from checker.engines.arguments import Item, Match, edges, match, sought
@@ -13,11 +12,12 @@ from checker.engines.faults import STOPS, TEMPLATE, Fault, agreed, shown
 from checker.engines.release import Window, window_of
 from checker.facts import Argument, Launch, Related, Word
 from checker.readers.engine_config import words_of
+from checker.structs import Struct
 
 _CONFIG = "--config"
 
 
-class FlagFault(NamedTuple):
+class FlagFault(Struct):
     fault: Fault
     word: Word  # the flag
     subject: str
@@ -26,7 +26,7 @@ class FlagFault(NamedTuple):
     related: tuple[Related, ...] = ()
 
 
-class _Reading(NamedTuple):
+class _Reading(Struct):
     """What follows from the texts of a flag and its values alone, and so is worked out once."""
 
     written: str
@@ -37,7 +37,7 @@ class _Reading(NamedTuple):
     opaque: bool = False  # a word that is not its own is unknown, and may be more flags
 
 
-class Verdict(NamedTuple):
+class Verdict(Struct):
     faults: list[FlagFault]
     unchecked: list[str]
 
@@ -57,7 +57,7 @@ class _Line:
         return Item(self.words[start], self.words[start + 1 : end])
 
     def values(self) -> list[flag_faults.Values]:
-        known = tuple([text if known and TEMPLATE not in text else None for text, _, known, _, _, _, _ in self.words])
+        known = tuple([one.text if one.known and TEMPLATE not in one.text else None for one in self.words])
         return [known[start + 1 : end] for start, end in pairwise(self.edges)]
 
 

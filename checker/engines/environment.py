@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
-from typing import NamedTuple
 
 from checker.engines import variable_faults
 from checker.engines.catalog import Catalog
@@ -14,6 +13,7 @@ from checker.engines.variable_faults import overwritten
 from checker.facts import Related, Setting
 from checker.readers.files import is_readable
 from checker.repo.tree import Tree
+from checker.structs import Struct
 
 # Each starts with plain text, which is fast to search for.
 _READS = (
@@ -23,7 +23,7 @@ _READS = (
 )
 
 
-class VariableFault(NamedTuple):
+class VariableFault(Struct):
     fault: Fault
     setting: Setting
     subject: str

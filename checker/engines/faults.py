@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from checker.engines.catalog import Edition
 from checker.engines.release import Window
+from checker.structs import Struct
 
 STOPS = "the server stops at startup"
 TEMPLATE = "{{"  # a value that holds this is filled in before the file runs
 
 
-class Fault(NamedTuple):
+class Fault(Struct):
     code: str
     message: str
     # `always` in every release, `onward` from this one, or `here` only, as for a name that a later release may bring.

@@ -13,13 +13,14 @@ from checker.errors import UsageError
 from checker.facts import Launch, Word
 from checker.readers.files import is_readable
 from checker.source import Edit, Span
+from checker.structs import Struct
 from checker.wording import did_you_mean, listing
 
 if TYPE_CHECKING:
     from checker.snapshot import Snapshot
 
 
-class Goal(NamedTuple):
+class Goal(Struct):
     catalog: Catalog
     version: str
     image: str | None = None  # given whole, for a tag that cannot be derived

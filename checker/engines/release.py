@@ -8,13 +8,14 @@ from typing import NamedTuple
 
 from checker.engines.catalog import Catalog, Edition, catalogs
 from checker.engines.records import VERSION, version_key
+from checker.structs import Struct
 
 # A snapshot of the main branch holds things that first ship up to this many releases later.
 LOOKAHEAD = 2
 _REQUIREMENT = r"([\w.-]+)\s*(?:\[[^\]]*\])?\s*(===?|[<>~!]=?|@(?!sha256:))\s*v?([^\s;]*)"
 
 
-class Release(NamedTuple):
+class Release(Struct):
     engine: str | None = None
     version: str | None = None  # the release that the tag names; a dated tag names the one that it was built after
     exact: bool = False  # it is that release and no more, whether the catalog has it or not
@@ -85,7 +86,7 @@ def _date(tag: str) -> str | None:
     return "-".join(found.groups()) if found else None
 
 
-class Window(NamedTuple):
+class Window(Struct):
     """The releases that a launch may behave like, oldest first. Only what holds in all of them is reported."""
 
     catalog: Catalog

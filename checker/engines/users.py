@@ -3,18 +3,19 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from checker.engines.catalog import Catalog
 from checker.engines.release import release_of
 from checker.facts import Command, FileFacts, Launch, Word
 from checker.readers.files import is_readable
+from checker.structs import Struct
 
 if TYPE_CHECKING:
     from checker.snapshot import Snapshot
 
 
-class Users(NamedTuple):
+class Users(Struct):
     images: dict[tuple[str | None, str | None], Word | None]  # by config key and text; None where none is known
     launches: list[Launch]
     commands: list[tuple[Command, ...]]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 from checker.facts import Launch, Point
 from checker.layout.inputs import text_of
@@ -12,11 +12,12 @@ from checker.layout.points import node_at
 from checker.layout.profile import Points
 from checker.readers.yaml import Node
 from checker.source import Span
+from checker.structs import Struct
 
 SPECULATES = "speculates"
 
 
-class Disagreement(NamedTuple):
+class Disagreement(Struct):
     measure: str
     claimed: str  # such as `tp: 8`
     claim: Span

@@ -13,6 +13,7 @@ from checker.shell.parser import parse
 from checker.shell.replay import Memory
 from checker.shell.syntax import Block, Declaration, Function, Node, Parameter, Redirection, Simple, Substitution
 from checker.source import Memo, Source, Span
+from checker.structs import parts_of
 
 Texts = tuple[str | None, ...]
 
@@ -68,8 +69,8 @@ def _names(statement: Node) -> set[str] | None:
             names.update(re.findall(r"[A-Za-z_]\w*", node if isinstance(node, str) else node.text))
         elif _reaches_further(node, apart):
             return None
-        elif isinstance(node, tuple | list) and not isinstance(node, Span):
-            pending += [(child, apart or isinstance(node, Substitution)) for child in node]
+        elif not isinstance(node, Span):
+            pending += [(child, apart or isinstance(node, Substitution)) for child in parts_of(node)]
     return None if names & {"IFS", "BASH_REMATCH", "eval"} else names
 
 

@@ -13,7 +13,7 @@ from checker.layout.derive import Derivation
 from checker.layout.points import CONCURRENCY, lookup, node_at
 from checker.layout.profile import Profile
 from checker.shell.values import computed
-from checker.source import Source, Span
+from checker.source import Source
 
 _PLACEHOLDER = re.compile(r"\{([\w.-]+)(?:\|([^{}]*))?\}")
 _SETTING = re.compile(r"([A-Za-z_]\w*)=(.*)", re.DOTALL)
@@ -83,9 +83,9 @@ class Inputs:
         for block in (point.row, *filter(None, map(point.row.entries.get, self._names.roles))):
             for item in listed.items if (listed := block.entries.get(self._names.settings)) else ():
                 if setting := _SETTING.fullmatch(item.text or ""):
-                    (path, start, end), value = item.word.span, setting[2]
+                    span, value = item.word.span, setting[2]
                     value = value[1:-1] if len(value) > 1 and value[0] == value[-1] and value[0] in "'\"" else value
-                    found[setting[1]] = Word(value, Span(path, min(start + setting.start(2), end), end))
+                    found[setting[1]] = Word(value, span._replace(start=min(span.start + setting.start(2), span.end)))
         return found
 
 

@@ -10,8 +10,10 @@ from typing import Literal, NamedTuple
 
 from checker import model
 from checker.facts import Launch, Word
+from checker.shell.values import plain
 from checker.shipped import POLICY
 from checker.source import Span
+from checker.structs import Struct
 
 
 class Method(model.Model):
@@ -27,7 +29,7 @@ class Topology(model.Model):
     engines: dict[str, dict[str, Method]]
 
 
-class Measure(NamedTuple):
+class Measure(Struct):
     value: int | bool
     span: Span
     shown: str  # the arguments that decide it
@@ -67,7 +69,7 @@ def _given(engine: str, argv: Sequence[Word]) -> dict[str, Given]:
         word = argv[index - 1]
         _, equals, value = word.text.partition("=")
         after = argv[index] if index < len(argv) and not argv[index].text.startswith("-") else None
-        found[flag] = Given(word, Word(value, *word[1:]) if equals else after)
+        found[flag] = Given(word, plain(word)._replace(text=value) if equals else after)
     return found
 
 

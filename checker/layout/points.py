@@ -3,25 +3,26 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from typing import Any, NamedTuple
+from typing import Any
 
 from checker.facts import Config, Point
 from checker.layout.profile import Points
 from checker.readers.yaml import Node
+from checker.structs import Struct
 
 CONCURRENCY, SCENARIO = "conc", "scenario"
 
 
-class Row(NamedTuple):
+class Row(Struct):
     """What the points of one row have in common."""
 
     point: Point  # without a concurrency
     concurrencies: list[tuple[int, Node]]
 
     def points(self) -> list[Point]:
-        config, fields, nodes, row = self.point
+        point = self.point
         return [
-            Point(config, {**fields, CONCURRENCY: number}, {**nodes, CONCURRENCY: node}, row)
+            point._replace(fields={**point.fields, CONCURRENCY: number}, nodes={**point.nodes, CONCURRENCY: node})
             for number, node in self.concurrencies
         ]
 

@@ -6,16 +6,17 @@ import posixpath
 from collections.abc import Mapping
 from fnmatch import fnmatchcase
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Any
 
 from checker.facts import Word
 from checker.layout.inputs import Variables, first_name, render, text_named, text_of
 from checker.layout.points import Row, node_at
 from checker.layout.profile import Profile, Run
 from checker.source import Span
+from checker.structs import Struct
 
 
-class Reference(NamedTuple):
+class Reference(Struct):
     """The files that a template may mean, in order."""
 
     paths: tuple[str, ...]
@@ -25,7 +26,7 @@ class Reference(NamedTuple):
     external: bool
 
 
-class Target(NamedTuple):
+class Target(Struct):
     """A row with all that can be told about it without looking at other files."""
 
     row: Row

@@ -155,7 +155,7 @@ def _secrets(side: Snapshot, needles: Needles) -> Iterator[SecretFact]:
 
 def _named_values(file: FileFacts) -> Iterator[tuple[str, Word]]:
     shortest = secrets.SHORTEST
-    pairs = [(name, value) for name, value, _ in file.settings if len(value.text) >= shortest]
+    pairs = [(one.name, one.value) for one in file.settings if len(one.value.text) >= shortest]
     for launch in file.launches:
         pairs += [(flag.text, value) for flag, value in pairwise(launch.argv) if len(value.text) >= shortest]
     named = (pair for pair in pairs if secrets.is_secret_name(pair[0]))

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Mapping
-from typing import NamedTuple
 
 from checker.matching.installs import package_name
+from checker.structs import Struct
 
 SITE = "/site-packages"
 # One of these is in any text that finds an installed package, other than by one of the vocabulary's folders.
@@ -24,7 +24,7 @@ SIGNS = (
 _DEPTH = 6
 
 
-class Location(NamedTuple):
+class Location(Struct):
     """`package` is empty for site-packages itself, and for a part of it that is not known."""
 
     package: str

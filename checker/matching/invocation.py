@@ -5,16 +5,16 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
-from typing import NamedTuple
 
 from checker.facts import Command, Word
 from checker.matching.values import Given, Value
 from checker.matching.vocabulary import Program
+from checker.structs import Struct
 
 _PLAIN = Program()
 
 
-class Invocation(NamedTuple):
+class Invocation(Struct):
     program: str
     words: list[Value]  # all after the program
     flags: list[Value]

@@ -6,9 +6,10 @@ import operator
 import re
 from collections.abc import Callable, Iterable, Mapping
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any
 
 from checker.matching.values import ANYTHING, HIDDEN, MAPPING, MAYBE, NO, UNSEEN, YES, Fields, Given, Value
+from checker.structs import Struct
 from checker.wording import did_you_mean
 
 COMPARISONS = {"above": operator.gt, "at-least": operator.ge, "below": operator.lt, "at-most": operator.le}
@@ -16,7 +17,7 @@ OPERATORS = ("not", "all", "maybe", "is", "present", "known", "regex", *COMPARIS
 _SWITCHES = {True: {"1", "true", "yes", "y", "on"}, False: {"0", "false", "no", "n", "off", ""}}
 
 
-class Match(NamedTuple):
+class Match(Struct):
     level: int
     value: Value | None = None  # the last thing with a place that matched, or that failed to
 

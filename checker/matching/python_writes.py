@@ -12,9 +12,9 @@ import warnings
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import islice, product
-from typing import NamedTuple
 
 from checker.matching.installed import SITE, module_file
+from checker.structs import Struct
 
 UNKNOWN = "<?>"
 _MOST = 24
@@ -25,7 +25,7 @@ _PASS_THROUGH = {"str", "next", "iter", "list", "sorted", "tuple", "set", "abspa
 _Scope = ast.AST
 
 
-class PythonWrite(NamedTuple):
+class PythonWrite(Struct):
     line: int
     paths: list[str]
 

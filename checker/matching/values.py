@@ -3,17 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, ClassVar
 
 from checker.facts import Config, Launch, Point, Setting, Word
 from checker.readers.yaml import Node
 from checker.source import Span
+from checker.structs import Struct
 
 # How well something matches. MAYBE rests on a value that is written but not certain; UNSEEN on one out of sight.
 NO, UNSEEN, MAYBE, YES = range(4)
 
 
-class Value(NamedTuple):
+class Value(Struct):
     """Text with a place."""
 
     text: str

@@ -15,6 +15,7 @@ from checker.matching.values import Value
 from checker.matching.vocabulary import Vocabulary, Writes
 from checker.repo.tree import Tree
 from checker.source import Span
+from checker.structs import Struct
 
 _WRITING = (">", ">>", ">|", "&>", "&>>")
 _MAY_WRITE = ("write", "shutil", "os.replace", "os.rename", "urlretrieve")
@@ -26,7 +27,7 @@ class Write(NamedTuple):
     place: str  # site-packages, sources, or unknown
 
 
-class Surroundings(NamedTuple):
+class Surroundings(Struct):
     tree: Tree
     vocabulary: Vocabulary
     text: str  # of the file that holds the command
@@ -34,7 +35,7 @@ class Surroundings(NamedTuple):
     telling: bool  # the text looks up or spells out where a package is installed
 
 
-class _Target(NamedTuple):
+class _Target(Struct):
     path: str
     span: Span
     code: str | None = None  # the diff or the program that does the writing, where it is one

@@ -7,11 +7,12 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import takewhile
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from checker.pins.readers import format_of
 from checker.pins.tables import Tables, fold
 from checker.source import Source, Span
+from checker.structs import Struct
 
 if TYPE_CHECKING:
     from checker.pins.index import Index
@@ -24,7 +25,7 @@ _FILE_SIGN = re.compile(r"\.(?:sh|bash|cmake|txt|in|toml|ya?ml|json|py|env|cfg|m
 _REACH = 30  # lines from a comment to the last pin that it can be about
 
 
-class Reference(NamedTuple):
+class Reference(Struct):
     """A file's name in a comment."""
 
     written: str
@@ -92,7 +93,7 @@ def stands_by_a_value(reference: Reference, source: Source) -> bool:
 def subjects(reference: Reference, index: Index) -> list[Pin]:
     """The pins that a comment is about: those on its line, those below that it names, or what directly follows."""
     source = index.tree.source(reference.span.path)
-    first, last = (source.position(offset)[0] for offset in reference.block[1:])
+    first, last = (source.position(offset)[0] for offset in (reference.block.start, reference.block.end))
     by_line = defaultdict(list)
     for pin in index.pins(source.path):
         by_line[source.position(pin.span.start)[0]].append(pin)

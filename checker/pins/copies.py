@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from checker.errors import UsageError
 from checker.pins.index import Index, index_of
@@ -14,13 +14,14 @@ from checker.pins.tables import fold
 from checker.pins.ties import Missing, Tie, located, ties_of
 from checker.pins.values import Value
 from checker.source import Span
+from checker.structs import Struct
 from checker.wording import did_you_mean, listing
 
 if TYPE_CHECKING:
     from checker.snapshot import Snapshot
 
 
-class Copies(NamedTuple):
+class Copies(Struct):
     name: str
     pins: tuple[Pin, ...]  # the source first
     declared: bool = False

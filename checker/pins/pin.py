@@ -5,16 +5,16 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from checker.pins.readers import mentions
 from checker.pins.readers.mention import Form, Mention
 from checker.pins.tables import Tables, words_of
 from checker.pins.values import MAY_BE_PINNED, Value, any_value, parse_value
 from checker.source import Source, Span
+from checker.structs import Struct
 
 
-class Pin(NamedTuple):
+class Pin(Struct):
     name: str  # normalised; empty when nothing says what is pinned
     key: str  # the variable, key, package or image as written
     form: Form

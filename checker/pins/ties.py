@@ -19,6 +19,7 @@ from checker.policy import CONFIG
 from checker.readers.files import is_readable
 from checker.readers.yaml import read_yaml
 from checker.source import Span
+from checker.structs import Struct
 
 if TYPE_CHECKING:
     from checker.snapshot import Snapshot
@@ -34,7 +35,7 @@ class Tie(NamedTuple):
         return self.copy.value.same(self.source.value)
 
 
-class Missing(NamedTuple):
+class Missing(Struct):
     """A declared place that holds no pin."""
 
     span: Span  # the declaration
@@ -44,7 +45,7 @@ class Missing(NamedTuple):
     certain: bool = True
 
 
-class Ties(NamedTuple):
+class Ties(Struct):
     ties: list[Tie]
     missing: list[Missing]
     skipped: list[Skipped]

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import re
 from functools import lru_cache
-from typing import Literal, NamedTuple
+from typing import Literal
+
+from checker.structs import Struct
 
 Kind = Literal["hash", "version", "tag"]
 
@@ -18,7 +20,7 @@ _HASH = re.compile(HASH, re.IGNORECASE)
 _VERSION = re.compile(rf"[vV]?({RELEASE})([-+_][\w.+${{}}-]*)?")
 
 
-class Value(NamedTuple):
+class Value(Struct):
     kind: Kind
     text: str  # as written, without a leading `v` and without the suffix
     offset: int = 0  # where that starts in the whole value

@@ -22,7 +22,7 @@ from checker.readers.embedded import (
 from checker.readers.mounts import Mount, mount, with_mounted
 from checker.readers.yaml import Node
 from checker.repo.tree import Tree
-from checker.shell.values import join, unknown
+from checker.shell.values import join, plain, unknown
 from checker.shell.wrappers import as_setting
 from checker.source import Source, Span
 
@@ -83,7 +83,7 @@ class _Container:
             return Word("$", span)
         name = hole.groupdict().get("named")
         if name in self._env:
-            return Word(*self._env[name].value)
+            return plain(self._env[name].value)
         return unknown(name, span) if name else variable(hole, span, {})
 
     def _value(self, node: Node, is_script: bool = False) -> Word:

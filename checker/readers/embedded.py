@@ -11,7 +11,7 @@ from checker.readers.script import read_script
 from checker.repo.tree import Tree
 from checker.shell.evaluate import SHELLS
 from checker.shell.texts import Spliced, value_at
-from checker.shell.values import assume, join, label, pieces_of, portion, unknown
+from checker.shell.values import assume, join, label, pieces_of, plain, portion, unknown
 from checker.shell.wrappers import unwrap
 from checker.source import Memo, Span, Text
 
@@ -43,7 +43,7 @@ def variable(hole: re.Match[str], span: Span, values: Mapping[str, Word]) -> Wor
     name = parts.get("braced") or parts.get("bare") or label(hole[0].strip("${}() "))
     operator, default = (parts.get("operator") or "").lstrip(":"), parts.get("default") or ""
     if name in values and operator != "+":
-        return Word(*values[name])
+        return plain(values[name])
     if operator in ("-", "=") and "$" not in default:
         start = span.end - 1 - len(default)
         return assume(Word(default, span._replace(start=start, end=span.end - 1) if start > span.start else span))

@@ -24,8 +24,8 @@ def _word(node: Node, text: str) -> Word:
 
 def words_of(argument: Argument, as_json: bool = False) -> list[Word]:
     """True is the bare flag, false and null are nothing, and a list is the flag and then its items."""
-    name, key, node = argument
-    flag, value = computed(name, key.word.span if key.style else key.span), node.data
+    node = argument.value
+    flag, value = computed(argument.flag, argument.key.word.span), node.data
     if value is None or value is False or value == []:
         return []
     if value is True:
@@ -82,7 +82,8 @@ def _read(path: str, script: str, tree: Tree, written: Mapping[str, Word]) -> No
 
 def _placed(node: Node, text: Text) -> Node:
     """A node of text that a script built, at the place where the script has it."""
-    path, start, end = text.span(node.start, node.end)
+    span = text.span(node.start, node.end)
+    path, start, end = span.path, span.start, span.end
     if isinstance(node, Map):
         entries, keys = ({name: _placed(one, text) for name, one in part.items()} for part in (node.entries, node.keys))
         return Map(path, start, end, entries, keys)

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from checker.readers.pieces import Joined, Part, Piece, piece
 from checker.source import Source, Span, Text
+from checker.structs import Struct
 
 Lines = Iterator[tuple[int, int]]
 _ESCAPE = re.compile(r"(?:#[ \t]*\w+[ \t]*=.*\n)*?#[ \t]*escape[ \t]*=[ \t]*`", re.IGNORECASE)
@@ -15,12 +15,12 @@ _HEAD = re.compile(r"\s*(?:ONBUILD\s+)?(\S+)\s*((?:--(?:[^\s\"']|\"[^\"]*\"|'[^'
 _HEREDOC = re.compile(r"""\\.|'[^']*'|"[^"]*"|\(\(.*?\)\)|(?<![^\s\d])<<(-?)[ \t]*(["']?)([A-Za-z_][\w.-]*)\2""")
 
 
-class Heredoc(NamedTuple):
+class Heredoc(Struct):
     name: str
     body: Text
 
 
-class Instruction(NamedTuple):
+class Instruction(Struct):
     name: str  # in upper case
     span: Span  # the name as written
     options: tuple[str, ...]  # such as --mount=... and --platform=...

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 from sys import intern
-from typing import Any, NamedTuple
+from typing import Any
 
 import yaml
 
@@ -14,10 +14,10 @@ from checker import limits
 from checker.errors import LimitError
 from checker.facts import EMPTY, Problem, Related, Word
 from checker.source import Embedded, Source, Span
+from checker.structs import Struct
 
 YAML = (".yaml", ".yml")
 _Loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
-_new = tuple.__new__  # a NamedTuple's own constructor takes twice as long
 _blank = object.__new__  # and so does `__init__`
 _TYPER = yaml.SafeLoader("")
 _TYPED_TAGS = {f"tag:yaml.org,2002:{name}" for name in ("null", "bool", "int", "float")}
@@ -39,7 +39,7 @@ class Node:
 
     @property
     def span(self) -> Span:
-        return _new(Span, (self.path, self.start, self.end))
+        return Span(self.path, self.start, self.end)
 
     @property
     def data(self) -> Any:
@@ -61,9 +61,8 @@ class Node:
     @property
     def word(self) -> Word:
         """A scalar's text, placed inside its quotes."""
-        quoted = self.style in ("'", '"')
-        span = _new(Span, (self.path, self.start + 1, self.end - 1) if quoted else (self.path, self.start, self.end))
-        return _new(Word, (self.text or "", span, True, False, False, (), True))
+        quote = 1 if self.style in ("'", '"') else 0
+        return Word(self.text or "", Span(self.path, self.start + quote, self.end - quote))
 
     def embedded(self, source: Source) -> Embedded:
         """A scalar's text, for a reader of what it holds."""
@@ -147,7 +146,7 @@ def _typed(text: str) -> Any:
         return text
 
 
-class YamlFile(NamedTuple):
+class YamlFile(Struct):
     documents: tuple[Node, ...]
     problems: tuple[Problem, ...]  # codes: yaml-invalid, yaml-duplicate-key, limit
     broken: bool = False

@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from checker.readers.yaml import Node
+from checker.structs import Struct
 
 ROLES = {"agg": "aggregated", "prefill": "prefill", "decode": "decode"}  # with the name that schema 1 uses
 BASE = "base"
 
 
-class Role(NamedTuple):
+class Role(Struct):
     name: str
     engine: str
     place: Node

@@ -5,21 +5,21 @@ from __future__ import annotations
 import posixpath
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Mapping
-from typing import NamedTuple
 
 from checker.errors import LimitError, UnreadableError
 from checker.facts import EMPTY
 from checker.repo.git import Git
 from checker.repo.tree import SUBMODULE, GitTree, Tree
+from checker.structs import Struct
 
 
-class Diff(NamedTuple):
+class Diff(Struct):
     changed: frozenset[str]
     removed: frozenset[str]
     renames: Mapping[str, str]
 
 
-class History(NamedTuple):
+class History(Struct):
     """Where a change is in git."""
 
     git: Git

@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from typing import Any, NamedTuple
+from typing import Any
+
+from checker.structs import Struct
 
 FILE_USES = "x-file-uses"
 ZIPPED = "x-zipped"
 
 
-class Slice(NamedTuple):
+class Slice(Struct):
     """A step of a path: from here on, the first list reached stands for its item at this position."""
 
     position: int

@@ -6,10 +6,11 @@ import json
 import re
 from collections.abc import Iterable, Iterator
 from difflib import get_close_matches
-from typing import Any, NamedTuple
+from typing import Any
 
 from checker.schemas.keywords import COMPARISONS, Slice
 from checker.schemas.spelling import near_miss
+from checker.structs import Struct
 from checker.wording import count, did_you_mean, listing
 
 Path = tuple[str | int | Slice, ...]
@@ -26,7 +27,7 @@ _BOUNDS = {"minimum": "at least", "maximum": "at most", "exclusiveMinimum": "abo
 _UNITS = {"Length": "character", "Items": "item", "Properties": "field"}
 
 
-class Misfit(NamedTuple):
+class Misfit(Struct):
     path: Path
     complaint: str  # follows the name of what is at `path`
     at_key: bool = False

@@ -3,18 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterator
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from checker.readers.yaml import Map, Node, Seq
 from checker.schemas.keywords import Slice
 from checker.source import Source, Span
+from checker.structs import Struct
 
 if TYPE_CHECKING:
     from checker.schemas.compiled import Schema
     from checker.schemas.misfits import Misfit
 
 
-class Placed(NamedTuple):
+class Placed(Struct):
     misfit: Misfit
     span: Span
     message: str

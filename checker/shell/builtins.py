@@ -14,7 +14,18 @@ from checker.shell.expansion import BLANKS, Splitter, separators
 from checker.shell.machine import WORKSPACE, RequiredNamesError
 from checker.shell.state import ARGUMENTS, INPUT, UNSET, Array, Variable, items_of
 from checker.shell.syntax import Assignment, Declaration, Item, Token
-from checker.shell.values import NOTHING, ScriptPath, assume, computed, join, perhaps, pieces_of, portion, unknown
+from checker.shell.values import (
+    NOTHING,
+    ScriptPath,
+    assume,
+    computed,
+    join,
+    perhaps,
+    pieces_of,
+    portion,
+    script_path,
+    unknown,
+)
 from checker.shell.wrappers import as_setting
 from checker.source import Span
 
@@ -193,10 +204,10 @@ class Builtins(Control):
         target = paths[0] if paths and paths[0].text != "-" else unknown("PWD", span)
         anchored = type(pieces_of(target)[0]) is ScriptPath
         if anchored and target.known:
-            target = ScriptPath(*computed(posixpath.normpath(posixpath.join(WORKSPACE, target.text)), span))
+            target = script_path(posixpath.normpath(posixpath.join(WORKSPACE, target.text)), span)
         elif not target.text.startswith(("/", "<?")) and isinstance(here, Word):
             path = join([here, computed("/", span), target])
-            target = type(here)(*computed(posixpath.normpath(path.text), span)) if path.known else path
+            target = type(here)(posixpath.normpath(path.text), span, literal=False) if path.known else path
         self.state["PWD"] = Variable(target, span)
 
     def _pwd(self, words: Words, span: Span) -> None:

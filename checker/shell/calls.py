@@ -7,7 +7,6 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from itertools import groupby
-from typing import NamedTuple
 
 from checker.errors import LimitError
 from checker.facts import Problem, Setting, Skipped, Word
@@ -20,11 +19,12 @@ from checker.shell.state import ARGUMENTS, UNSET, Array, Variable, holding, item
 from checker.shell.summary import Summary, summarise
 from checker.shell.syntax import Block, Function, Node
 from checker.shell.texts import Spliced
-from checker.shell.values import ScriptPath, computed, pieces_of, unknown, variants
+from checker.shell.values import ScriptPath, pieces_of, script_path, unknown, variants
 from checker.source import Source, Span
+from checker.structs import Struct
 
 
-class Effects(NamedTuple):
+class Effects(Struct):
     """Of a function and all that it calls."""
 
     launches: bool  # it may start an engine, or run its arguments
@@ -34,7 +34,7 @@ class Effects(NamedTuple):
     callees: dict[str, Function | None]  # what each name that it calls stood for
 
 
-class _Known(NamedTuple):
+class _Known(Struct):
     """By the identity of a function, which each entry keeps alive."""
 
     summaries: dict[int, tuple[Function, Summary]]
@@ -161,8 +161,9 @@ class Calls(Builtins):
         """The script's own variables that a function reads count as the environment of the call."""
         own = {}
         for name in sorted(effects.reads.intersection(self.state)):
-            value, span, exported = self.state[name][:3]
-            if span and not exported and span.path == self.path and name.isidentifier():
+            variable = self.state[name]
+            value, span = variable.value, variable.span
+            if span and not variable.exported and span.path == self.path and name.isidentifier():
                 own[name] = Setting(name, value if isinstance(value, Word) else self.joined(items_of(value)), span)
         if own:
             call = self.trace.commands[-1]
@@ -218,7 +219,7 @@ class Calls(Builtins):
         elif source.path not in self.calling:
             saved = {name: self.state.get(name) for name in ("BASH_SOURCE", *([ARGUMENTS] if words[1:] else []))}
             stack = items_of(self.state.get("BASH_SOURCE", UNSET).value)
-            self.state["BASH_SOURCE"] = Variable(Array((ScriptPath(*computed(source.path, span)), *stack)))
+            self.state["BASH_SOURCE"] = Variable(Array((script_path(source.path, span), *stack)))
             if words[1:]:
                 self.state[ARGUMENTS] = Variable(Array(tuple(words[1:])))
             self.framed(source.path, partial(self._library, source), saved, local=False)
@@ -314,7 +315,7 @@ class Calls(Builtins):
             self.reads |= parse(source).expanded
             self.trace.complete = False
             return False
-        arguments = [ScriptPath(*computed(source.path, words[0].span)), *words[1:]]
+        arguments = [script_path(source.path, words[0].span), *words[1:]]
         self.child(
             partial(self.framed, source.path, partial(self.run, parse(source).body), {}, False),
             env,

@@ -10,6 +10,7 @@ from checker.facts import Word
 from checker.shell.parser import parse
 from checker.shell.syntax import Literal, Template
 from checker.source import Span, Text
+from checker.structs import Struct, parts_of
 
 
 def canonical(text: Text) -> Hashable:
@@ -23,8 +24,8 @@ def _form(node: Any) -> Hashable:
         return node.text
     if isinstance(node, Template):
         return _template(node)
-    if isinstance(node, tuple | list):
-        return (type(node).__name__, *(_form(child) for child in node if not isinstance(child, Span)))
+    if isinstance(node, tuple | list | Struct):
+        return (type(node).__name__, *(_form(child) for child in parts_of(node) if not isinstance(child, Span)))
     plain: Hashable = node
     return plain
 

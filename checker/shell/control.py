@@ -28,14 +28,15 @@ from checker.shell.syntax import (
     Test,
     While,
 )
-from checker.shell.values import NOTHING, one_of, perhaps, unknown
+from checker.shell.values import NOTHING, one_of, perhaps, plain, unknown
 from checker.source import Span
+from checker.structs import Struct
 
 Step = Callable[[], object]
 _JUMPS = frozenset({"return", "exit", "break", "continue", "exec", "unset", "shift", "set", "source", "."})
 
 
-class Decision(NamedTuple):
+class Decision(Struct):
     verdict: Verdict
     names: Sequence[str] | None = None  # when it rests on an assumption: the names that it took to be unset
 
@@ -244,7 +245,7 @@ class Control(Predicates):
 
         def turns() -> Iterator[Verdict]:
             for word in words:
-                self.bind(node.name, Word(*word)._replace(maybe=False) if word.maybe else word, node.span)
+                self.bind(node.name, plain(word)._replace(maybe=False) if word.maybe else word, node.span)
                 if word.maybe or not word.known:  # it may stand for no word, or for many
                     self._perhaps(partial(self.run, node.body), node.span, word.known)
                 else:

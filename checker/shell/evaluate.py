@@ -16,7 +16,7 @@ from checker.shell.machine import WORKSPACE, Context, RequiredNamesError, Trace
 from checker.shell.parser import parse
 from checker.shell.state import ARGUMENTS, FILE, INPUT, UNSET, Array, State, Variable
 from checker.shell.syntax import Block, Function, Literal, Node, Parameter, Redirection, Simple, Template, Token
-from checker.shell.values import NOTHING, ScriptPath, computed, join, label, new, perhaps, unknown
+from checker.shell.values import NOTHING, computed, join, label, perhaps, script_path, unknown
 from checker.shell.wrappers import PROGRAMS, Unwrapped, unwrap
 from checker.source import Span, Text
 
@@ -28,7 +28,7 @@ _WRITING = frozenset({">", ">>", ">|", "&>", "&>>"})
 
 @lru_cache(maxsize=16)
 def _at_start(path: str, is_open: bool) -> State:
-    own = ScriptPath(*computed(path, Span(path)))
+    own = script_path(path, Span(path))
     state = {"0": Variable(own), "BASH_SOURCE": Variable(Array((own,)))}
     if is_open:
         return {**state, "PWD": Variable(unknown("PWD", own.span))}
@@ -77,8 +77,9 @@ class Evaluator(Calls):
     def _redirect(self, redirections: Sequence[Redirection]) -> tuple[tuple[Redirect, ...], Word | None]:
         """Points `sink` and the input where they lead. The caller puts them back."""
         found, stdin = [], None
-        for descriptor, operator, token, document in redirections:
-            target = self.text(document[0] if document else token)
+        for one in redirections:
+            descriptor, operator = one.descriptor, one.operator
+            target = self.text(one.document[0] if one.document else one.target)
             if operator.startswith("<<"):
                 stdin = join([target, computed("\n", target.span)]) if operator == "<<<" else target
                 self.state[INPUT] = Variable(stdin)
@@ -110,7 +111,7 @@ class Evaluator(Calls):
             self.state[INPUT] = stdin
 
     def _simple_command(self, node: Simple) -> None:
-        assignments, tokens, redirections, span = node
+        assignments, tokens, redirections, span = node.assignments, node.words, node.redirections, node.span
         start, steps, self.previous = len(self.trace.commands), self.steps, self.status
         words: Sequence[Word] = ()
         if tokens:
@@ -211,10 +212,10 @@ class Evaluator(Calls):
         maybe = self.undecided > 0 or (
             any(self.returns) and any(exit.status == 0 for exits in self.returns[1:] for exit in exits)
         )
-        directory = here.value if here.span else None
+        directory = here.value if here.span and isinstance(here.value, Word) else None
         assumed = bool(self.assumptions)
-        command = new(
-            Command, (tuple(words), span, env, wrappers, image, stdin, redirects, feeding, directory, maybe, assumed)
+        command = Command(
+            tuple(words), span, env, wrappers, image, stdin, redirects, feeding, directory, maybe, assumed
         )
         for word in words[1:] if self.wrote else ():
             path = word.text.partition("=")[2] if "=" in word.text and word.text.startswith("--") else word.text

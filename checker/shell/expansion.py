@@ -22,6 +22,7 @@ from checker.shell.values import (
     lift,
     perhaps,
     pieces_of,
+    plain,
     portion,
     unknown,
     without_final_newlines,
@@ -115,8 +116,8 @@ class Expansion(Parameters):
             if type(token) is not Template:
                 found.append(token)  # type: ignore[arg-type]
                 continue
-            parts, _, special = token
-            if special:
+            parts = token.parts
+            if token.special:
                 for reading in patterns.braces(parts):
                     found += self._fields(self._home(reading))
             elif len(parts) == 1 and (simple := self._simple(parts[0])):
@@ -134,14 +135,11 @@ class Expansion(Parameters):
 
     def _simple(self, part: Part) -> Word | None:
         """The usual case: a variable whose value is one word."""
-        if type(part) is not Parameter:
+        if type(part) is not Parameter or part.operator or part.prefix or part.subscript is not None:
             return None
-        name, quoted, _, operator, prefix, subscript, _, _ = part
-        if operator or prefix or subscript is not None:
-            return None
-        value = self.state.get(name, UNSET).value
-        if isinstance(value, Word) and (quoted or (value.text.isalnum() and "IFS" not in self.state)):
-            self.reads.add(name)
+        value = self.state.get(part.name, UNSET).value
+        if isinstance(value, Word) and (part.quoted or (value.text.isalnum() and "IFS" not in self.state)):
+            self.reads.add(part.name)
             return value
         return None
 
@@ -276,7 +274,6 @@ def _escaped(value: Word) -> Word:
 
 def _optional(value: Word) -> Word:
     """A word that is there on some branches, as part of a longer text."""
-    option = Word(*value)._replace(maybe=False) if value.maybe else value
-    merged = OneOf("<?text>", value.span, False, value.assumed, False, (value.text, "") if value.known else (), False)
-    merged.options = (option, NOTHING)
-    return merged
+    option = plain(value)._replace(maybe=False) if value.maybe else value
+    choices = (value.text, "") if value.known else ()
+    return OneOf("<?text>", value.span, False, value.assumed, False, choices, False, (option, NOTHING))

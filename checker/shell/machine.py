@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
 from operator import attrgetter
-from typing import NamedTuple
 
 from checker.errors import LimitError
 from checker.facts import EMPTY, Command, Problem, Setting, Skipped, Word
@@ -13,8 +12,9 @@ from checker.shell import limits
 from checker.shell.arithmetic import Number, calculate
 from checker.shell.state import ARGUMENTS, FILE, OUTPUT, UNSET, Array, State, Variable, holding, items_of, merge_states
 from checker.shell.syntax import Block
-from checker.shell.values import NOTHING, NOWHERE, assume, computed, join, new, unknown
+from checker.shell.values import NOTHING, NOWHERE, assume, computed, join, unknown
 from checker.source import Span
+from checker.structs import Struct
 
 WORKSPACE = "/workspace"  # where the repository is taken to be
 _setting_of = attrgetter("setting")
@@ -24,7 +24,7 @@ _FROM_THE_SYSTEM = frozenset(
 )
 
 
-class Context(NamedTuple):
+class Context(Struct):
     tree: Tree
     inputs: Mapping[str, Word] = EMPTY
     host: Callable[[str], bool] | None = None  # names that the host supplies; None when any name may be one
@@ -55,7 +55,7 @@ class RequiredNamesError(Exception):
         self.names = names
 
 
-class Exit(NamedTuple):
+class Exit(Struct):
     """A state that left by `return`, `break` or `continue`, and waits for the others."""
 
     state: State
@@ -136,9 +136,9 @@ class Machine:
         if export := export or old.exported:
             self._environment = None
             if span and isinstance(value, Word):
-                setting = new(Setting, (name, value, span))
+                setting = Setting(name, value, span)
                 self.trace.settings.append(setting)
-        self.state[name] = new(Variable, (value, span, export, setting, False, old.integer))
+        self.state[name] = Variable(value, span, export, setting, False, old.integer)
 
     def restore(self, saved: Mapping[str, Variable | None]) -> None:
         self.touched.update(saved)
@@ -178,7 +178,7 @@ class Machine:
         if waiting:
             paths = waiting if self.dead else [*waiting, Exit(self.state, self.status)]
             self.spend(len(paths) * len(self.state) // 8)
-            state, status = paths[0]
+            state, status = paths[0].state, paths[0].status
             if len(paths) > 1:
                 state, statuses = merge_states([path.state for path in paths]), {path.status for path in paths}
                 status = statuses.pop() if len(statuses) == 1 else None if statuses & {0, None} else 1
@@ -194,7 +194,7 @@ class Machine:
             self.status = status
             branch()
             if not self.dead:
-                ends.append(new(Exit, (self.state, self.status)))
+                ends.append(Exit(self.state, self.status))
         self.undecided -= 1
         self.dead = True
         self.gather(ends)

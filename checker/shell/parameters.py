@@ -18,7 +18,6 @@ from checker.shell.values import (
     computed,
     is_empty,
     lift,
-    new,
     one_of,
     portion,
     unknown,
@@ -153,7 +152,7 @@ class Parameters(Machine):
         if kind == "=":
             default = self.text(part.operand)
             self.bind(name, assume(default) if assumed else default, part.span)
-        return new(Parameter, (*part[:4], "assumed", *part[5:])) if assumed else part
+        return part._replace(prefix="assumed") if assumed else part
 
     def _is_missing(self, part: Parameter, value: Word | list[Word] | None) -> bool | None:
         if not value:

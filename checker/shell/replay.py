@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from itertools import compress, zip_longest
 from operator import attrgetter, is_not, ne
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 from checker.facts import Command, Setting, Word
 from checker.shell.machine import Trace
 from checker.shell.state import ARGUMENTS, FILE, INPUT, OUTPUT, UNSET, State, Variable
 from checker.shell.syntax import Block, Node
-from checker.shell.values import new
+from checker.structs import Struct
 
 if TYPE_CHECKING:
     from checker.shell.evaluate import Evaluator
@@ -22,7 +22,7 @@ _IMPLICIT = frozenset({"IFS", "PWD", "BASH_SOURCE", ARGUMENTS, INPUT, OUTPUT})
 _mode = attrgetter("status", "ran_program", "dead", "open", "export_all", "launched", "wrote", "functions", "exited")
 
 
-class Step(NamedTuple):
+class Step(Struct):
     """One top-level statement as it last ran."""
 
     before: tuple[Any, ...]
@@ -48,7 +48,7 @@ class Memory:
         if list(inputs) != list(self._inputs):
             self._inputs, self._bound = {}, {}
         for name in compress(inputs, map(is_not, map(self._inputs.get, inputs), inputs.values())):
-            self._bound[name] = new(Variable, (inputs[name], None, True, None, False, False))
+            self._bound[name] = Variable(inputs[name], exported=True)
         self._inputs = inputs
         return self._bound
 
@@ -109,19 +109,18 @@ def run(shell: Evaluator, body: Block, memory: Memory) -> None:
 
 
 def _repeat(step: Step, shell: Evaluator, difference: Difference) -> Step:
-    before, after, changed, _, trace, guessed, (steps, work) = step
     if fresh := difference.settings:
-        _inherit(trace.commands, fresh)
-    if changed:
+        _inherit(step.trace.commands, fresh)
+    if changed := step.changed:
         difference.last.update(changed)
         shell.state.update(changed)
         shell.enter(shell.state)
-    if after is not before:
+    if (after := step.after) is not step.before:
         shell.status, shell.ran_program, shell.dead, shell.open = after[:4]
         shell.export_all, shell.launched, shell.wrote, shell.functions, shell.exited = after[4:]
-    shell.guessed += guessed
-    shell.steps += steps
-    shell.work += work
+    shell.guessed += step.guessed
+    shell.steps += step.cost[0]
+    shell.work += step.cost[1]
     return step
 
 
@@ -133,7 +132,7 @@ def _inherit(commands: list[Command], fresh: Mapping[str, Setting]) -> None:
             inherited = {name: setting for name, setting in fresh.items() if name in old}
             env = {**old, **inherited} if inherited else None
         if env:
-            commands[index] = new(Command, (*command[:2], env, *command[3:]))
+            commands[index] = command._replace(env=env)
 
 
 def _evaluate(shell: Evaluator, node: Node) -> Step:
@@ -148,7 +147,7 @@ def _evaluate(shell: Evaluator, node: Node) -> Step:
         changed = {name: changed[name] for name in filter(changed.__contains__, state)}
     cost = (shell.steps - steps, shell.work - work)
     after = mode if (now := _mode(shell)) == mode else now
-    return new(Step, (mode, after, changed, shell.touched | trace.reads, trace, shell.guessed[guessed:], cost))
+    return Step(mode, after, changed, shell.touched | trace.reads, trace, shell.guessed[guessed:], cost)
 
 
 def _joined(parts: list[Trace]) -> Trace:

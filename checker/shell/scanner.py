@@ -8,7 +8,6 @@ from checker.facts import Problem, Word
 from checker.shell import limits
 from checker.shell.syntax import Redirection
 from checker.shell.texts import Without, value_at
-from checker.shell.values import new
 from checker.source import Source, Span, Text
 
 _BLANKS = re.compile(r"(?:[ \t]+|\\\n)*+").match
@@ -40,11 +39,11 @@ class Scanner:
         self.expanded: set[str] = set()
 
     def span(self, start: int, end: int) -> Span:
-        return new(Span, (self.path, start, end)) if self.direct else self.source.span(start, end)
+        return Span(self.path, start, end) if self.direct else self.source.span(start, end)
 
     def value(self, start: int, end: int) -> Word:
         if self.direct:
-            return new(Word, (self.text[start:end], new(Span, (self.path, start, end)), True, False, False, (), True))
+            return Word(self.text[start:end], Span(self.path, start, end))
         return value_at(self.source, start, end)
 
     def peek(self) -> str:

@@ -7,7 +7,6 @@ import re
 from checker.facts import Word
 from checker.shell.continuations import find_cut
 from checker.shell.syntax import Assignment, Declaration, Item, Node, Redirected, Redirection, Simple, Token
-from checker.shell.values import new
 from checker.shell.words import WordParser
 
 _ASSIGNMENT = re.compile(r"([A-Za-z_][A-Za-z0-9_]*+)(?:(\+?)=|(?=\[[^\n]*?\]\+?=))").match
@@ -52,7 +51,7 @@ class SimpleParser(WordParser):
             self._note_cut(start, end, bool(words))
         span = self.span(start, end)
         if declared is None:
-            return new(Simple, (tuple(assignments), tuple(words), tuple(redirections), span))
+            return Simple(tuple(assignments), tuple(words), tuple(redirections), span)
         assert isinstance(words[0], Word)
         declaration = Declaration(words[0].text, tuple(declared), span)
         return Redirected(declaration, tuple(redirections)) if redirections else declaration
@@ -87,7 +86,7 @@ class SimpleParser(WordParser):
                 self.at = start
                 return None
         value = self._array() if self.text.startswith("(", self.at) else self._word_or_empty()
-        return new(Assignment, (head[1], self.span(start, head.end(1)), value, append, subscript))
+        return Assignment(head[1], self.span(start, head.end(1)), value, append, subscript)
 
     def _word_or_empty(self) -> Token:
         return self.word() or self.value(self.at, self.at)
@@ -128,7 +127,7 @@ class SimpleParser(WordParser):
         target = None if follows and operator not in ("<&", ">&") else self.word()
         if target is None:
             raise self.unexpected(f"a word after `{operator}`")
-        redirection = new(Redirection, (head[1] or "", operator, target, []))
+        redirection = Redirection(head[1] or "", operator, target, [])
         if operator in ("<<", "<<-"):
             self.pending.append((redirection, (start, self.at)))
         return redirection

@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections.abc import Sequence
 from itertools import compress
 from operator import is_not
-from typing import NamedTuple
 
 from checker.facts import Setting, Word
-from checker.shell.values import NOTHING, Joined, assume, join, new, one_of, perhaps, pieces_of, unknown
+from checker.shell.values import NOTHING, Joined, assume, join, one_of, perhaps, pieces_of, unknown
 from checker.source import Span
+from checker.structs import Struct
 
 
-class Array(NamedTuple):
+class Array(Struct):
     items: tuple[Word, ...] = ()
     keys: tuple[str, ...] | None = None  # None when they count up from 0
     associative: bool = False
@@ -47,7 +47,7 @@ class Array(NamedTuple):
         return Array((*self.items, *values), keys, self.associative)
 
 
-class Variable(NamedTuple):
+class Variable(Struct, gc=False):
     value: Word | Array | None  # None when it is unset
     span: Span | None = None  # its name where a file last assigned it
     exported: bool = False
@@ -64,7 +64,7 @@ _UNBOUND = assume(NOTHING)
 
 
 def holding(value: Word | Array) -> Variable:
-    return new(Variable, (value, None, False, None, False, False))
+    return Variable(value)
 
 
 def merge_text(name: str, first: Word, second: Word) -> Word:
@@ -148,7 +148,7 @@ def _merge_variable(name: str, first: Variable | None, second: Variable | None) 
     elif setting:
         setting = setting._replace(value=perhaps(setting.value))
     partial = one.partial or other.partial or (one.value is None) != (other.value is None)
-    return new(Variable, (value, one.span or other.span, one.exported or other.exported, setting, partial, one.integer))
+    return Variable(value, one.span or other.span, one.exported or other.exported, setting, partial, one.integer)
 
 
 def merge_states(states: Sequence[State]) -> State:

@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
-from typing import Any, NamedTuple
+from typing import Any
 
 from checker.facts import Word
 from checker.shell.syntax import Assignment, Declaration, Function, Parameter, Simple, Template
 from checker.source import Span
+from checker.structs import Struct, parts_of
 
 _LEAVES = frozenset({str, bool, type(None), Span})
 
 
-class Summary(NamedTuple):
+class Summary(Struct):
     assigns: frozenset[str]  # names that are not local to it
     exports: frozenset[str]
     reads: frozenset[str]
@@ -27,7 +28,7 @@ def _nodes(root: Any) -> list[Any]:
         if type(node) not in _LEAVES:
             found.append(node)
             if not isinstance(node, Word):
-                pending += node
+                pending += parts_of(node)
     return found
 
 

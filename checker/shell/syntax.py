@@ -2,18 +2,19 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple, TypeAlias
+from typing import TypeAlias
 
 from checker.facts import Problem, Word
 from checker.source import Span
+from checker.structs import Struct
 
 
-class Literal(NamedTuple):
+class Literal(Struct, gc=False):
     value: Word
     quoted: bool
 
 
-class Parameter(NamedTuple):
+class Parameter(Struct, gc=False):
     """`$name`, or `${<prefix>name[index]<operator>operand}`. `${a/b/c}` and `${a:b:c}` have a second operand."""
 
     name: str  # empty for a form that bash refuses only when it gets there
@@ -26,14 +27,14 @@ class Parameter(NamedTuple):
     second: Token | None = None
 
 
-class Substitution(NamedTuple):
+class Substitution(Struct, gc=False):
     body: Block
     quoted: bool
     span: Span
     process: bool = False  # <(...) or >(...)
 
 
-class Arithmetic(NamedTuple):
+class Arithmetic(Struct, gc=False):
     """`$((...))`, or the command `((...))`."""
 
     expression: Token
@@ -41,7 +42,7 @@ class Arithmetic(NamedTuple):
     span: Span
 
 
-class Template(NamedTuple):
+class Template(Struct, gc=False):
     """A word that has something to expand."""
 
     parts: tuple[Part, ...]
@@ -49,14 +50,14 @@ class Template(NamedTuple):
     special: bool = False  # it has an unquoted brace, tilde or pattern character
 
 
-class Item(NamedTuple):
+class Item(Struct, gc=False):
     """`[key]=value` in an array."""
 
     key: Token
     value: Token
 
 
-class Assignment(NamedTuple):
+class Assignment(Struct, gc=False):
     name: str
     span: Span  # the name
     value: Token | list[Token | Item]
@@ -64,21 +65,21 @@ class Assignment(NamedTuple):
     subscript: Token | None = None
 
 
-class Redirection(NamedTuple):
+class Redirection(Struct, gc=False):
     descriptor: str
     operator: str
     target: Token
     document: list[Token]  # the body of a here-document, which is read after the rest of its line
 
 
-class Simple(NamedTuple):
+class Simple(Struct, gc=False):
     assignments: tuple[Assignment, ...]
     words: tuple[Token, ...]
     redirections: tuple[Redirection, ...]
     span: Span
 
 
-class Declaration(NamedTuple):
+class Declaration(Struct, gc=False):
     """`export`, `local`, `declare`, `typeset` or `readonly`, whose arguments may be assignments."""
 
     keyword: str
@@ -86,44 +87,44 @@ class Declaration(NamedTuple):
     span: Span
 
 
-class Pipeline(NamedTuple):
+class Pipeline(Struct, gc=False):
     stages: Block
 
 
-class Not(NamedTuple):
+class Not(Struct, gc=False):
     body: Node
 
 
-class Chain(NamedTuple):
+class Chain(Struct, gc=False):
     """Commands joined by `&&` and `||`."""
 
     first: Node
     rest: tuple[tuple[str, Node], ...]
 
 
-class Group(NamedTuple):
+class Group(Struct, gc=False):
     body: Block
 
 
-class Subshell(NamedTuple):
+class Subshell(Struct, gc=False):
     body: Block
 
 
-class Background(NamedTuple):
+class Background(Struct, gc=False):
     body: Node
 
 
-class Redirected(NamedTuple):
+class Redirected(Struct, gc=False):
     body: Node
     redirections: tuple[Redirection, ...]
 
 
-class If(NamedTuple):
+class If(Struct, gc=False):
     branches: tuple[tuple[Block, Block], ...]
     otherwise: Block
 
 
-class While(NamedTuple):
+class While(Struct, gc=False):
     condition: Block
     body: Block
     until: bool
@@ -131,7 +132,7 @@ class While(NamedTuple):
     step: Block = ()  # the third part of `for ((...))`
 
 
-class For(NamedTuple):
+class For(Struct, gc=False):
     name: str
     words: tuple[Token, ...]
     body: Block
@@ -139,24 +140,24 @@ class For(NamedTuple):
     select: bool = False
 
 
-class Arm(NamedTuple):
+class Arm(Struct, gc=False):
     patterns: tuple[Token, ...]
     body: Block
     terminator: str
 
 
-class Case(NamedTuple):
+class Case(Struct, gc=False):
     subject: Token
     arms: tuple[Arm, ...]
 
 
-class Function(NamedTuple):
+class Function(Struct, gc=False):
     name: str
     body: Node
     span: Span
 
 
-class Test(NamedTuple):
+class Test(Struct, gc=False):
     """An operator of `[[ ... ]]` with one or two operands."""
 
     operator: str
@@ -164,7 +165,7 @@ class Test(NamedTuple):
     right: Token | None = None
 
 
-class Logic(NamedTuple):
+class Logic(Struct, gc=False):
     """`&&`, `||` or `!` inside `[[ ... ]]`."""
 
     operator: str
@@ -195,7 +196,7 @@ Node: TypeAlias = (
 Block: TypeAlias = tuple[Node, ...]
 
 
-class Script(NamedTuple):
+class Script(Struct, gc=False):
     body: Block  # of a broken script, the commands before the fault
     problems: tuple[Problem, ...]
     broken: bool

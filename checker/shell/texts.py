@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from itertools import accumulate, pairwise
 
 from checker.facts import Word
-from checker.shell.values import cut, join, new
+from checker.shell.values import cut, join
 from checker.source import Span, Text
 
 # Stands for an unknown piece, since the parser would read `<?NAME>` as two redirections.
@@ -66,16 +66,16 @@ class Spliced:
         """Of at most one character."""
         index = bisect_right(self._starts, start) - 1
         piece = self._pieces[index]
-        path, first, last = piece.span
+        path, first, last = piece.span.path, piece.span.start, piece.span.end
         if not (piece.known and piece.literal) or last - first != len(piece.text):
             return piece.span
         shift = first - self._starts[index]
-        return new(Span, (path, min(start + shift, last), min(end + shift, last)))
+        return Span(path, min(start + shift, last), min(end + shift, last))
 
     def span(self, start: int, end: int) -> Span:
         index = bisect_right(self._starts, start) - 1
         piece, offset = self._pieces[index], self._starts[index]
-        path, begins, ends = piece.span
+        path, begins, ends = piece.span.path, piece.span.start, piece.span.end
         if (
             path == self.path
             and piece.known
@@ -83,7 +83,7 @@ class Spliced:
             and start < end <= offset + ends - begins
             and ends - begins == len(piece.text)
         ):
-            return new(Span, (path, begins + start - offset, begins + end - offset))
+            return Span(path, begins + start - offset, begins + end - offset)
         first, last = self._place(start, min(start + 1, end)), self._place(max(start, end - 1), end)
         if first.path != self.path:
             return self._whole

@@ -9,8 +9,9 @@ from collections.abc import Callable, Sequence
 from checker.facts import Word
 from checker.shell import limits
 from checker.shell.escapes import backslash_quoted, unescape
-from checker.shell.values import NOTHING, ScriptPath, computed, join, lift, pieces_of, portion
+from checker.shell.values import NOTHING, ScriptPath, computed, join, lift, pieces_of, plain, portion
 from checker.source import Span
+from checker.structs import parts_of
 
 Printer = Callable[[Sequence[Word], Span], Word | None]
 Filter = Callable[[list[str], str], str | None]
@@ -19,7 +20,12 @@ _DIRECTIVE = re.compile(r"%([-+ 0#]*\d{0,4}(?:\.\d{1,4})?)(.)", re.DOTALL)
 
 def _unescaped(value: Word, echo: bool) -> Word:
     pieces = pieces_of(value)
-    return join([Word(unescape(one.text, echo), *one[1:]) if one.known and "\\" in one.text else one for one in pieces])
+    return join(
+        [
+            plain(one)._replace(text=unescape(one.text, echo)) if one.known and "\\" in one.text else one
+            for one in pieces
+        ]
+    )
 
 
 def echo(words: Sequence[Word], span: Span) -> Word | None:
@@ -76,7 +82,7 @@ def dirname(words: Sequence[Word], span: Span) -> Word | None:
         return None
     folder = lift("folder", span, lambda text: posixpath.dirname(text.rstrip("/") or text) or ".", paths[0])
     anchored = folder.known and type(pieces_of(paths[0])[0]) is ScriptPath
-    return join([ScriptPath(*folder) if anchored else folder, computed("\n", span)])
+    return join([ScriptPath(*parts_of(plain(folder))) if anchored else folder, computed("\n", span)])
 
 
 def basename(words: Sequence[Word], span: Span) -> Word | None:

@@ -7,40 +7,67 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from itertools import product
 from math import prod
+from typing import Any, Self
+
+from msgspec.structs import replace
 
 from checker.errors import LimitError
 from checker.facts import Word
 from checker.shell import limits
 from checker.source import Span
+from checker.structs import parts_of
 
-# NamedTuple constructors are Python functions; the hot paths skip them.
-new = tuple.__new__
 NOWHERE = Span("")
 NOTHING = Word("", NOWHERE)
 
 
-class Joined(Word):
+def plain(value: Word) -> Word:
+    """Without what it remembers of how it was built."""
+    return Word(value.text, value.span, value.known, value.assumed, value.maybe, value.choices, value.literal)
+
+
+class _Built(Word):
+    """How a value was built plays no part in comparing it, and does not hold for an edited copy."""
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Word) and plain(self) == plain(other)
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
+    def __hash__(self) -> int:
+        return hash(plain(self))
+
+    def _replace(self, **changes: Any) -> Self:
+        return type(self)(*parts_of(plain(self)._replace(**changes)))
+
+
+class Joined(_Built):
     """Pieces written one after another. None of them is itself Joined."""
 
     pieces: tuple[Word, ...] = ()
 
 
-class OneOf(Word):
+class OneOf(_Built):
     """A value that differs between the branches of a condition that cannot be decided."""
 
     options: tuple[Word, ...] = ()
 
 
-class ScriptPath(Word):
+class ScriptPath(_Built):
     """A path worked out from the script's own, which means the same file wherever the script is run from."""
 
 
 def computed(text: str, span: Span, assumed: bool = False) -> Word:
-    return new(Word, (text, span, True, assumed, False, (), False))
+    return Word(text, span, True, assumed, False, (), False)
+
+
+def script_path(text: str, span: Span) -> Word:
+    return ScriptPath(text, span, literal=False)
 
 
 def unknown(name: str, span: Span) -> Word:
-    return new(Word, (f"<?{name}>", span, False, False, False, (), False))
+    return Word(f"<?{name}>", span, False, False, False, (), False)
 
 
 @lru_cache(maxsize=1024)
@@ -79,9 +106,7 @@ def join(values: Sequence[Word], span: Span | None = None) -> Word:
     if len(pieces) == 1 and span is None:
         return assume(pieces[0]) if assumed else pieces[0]
     choices = () if known else _combinations(pieces)
-    joined = new(Joined, (text, span or pieces[0].span, known, assumed, False, choices, literal))
-    joined.pieces = tuple(pieces)
-    return joined
+    return Joined(text, span or pieces[0].span, known, assumed, False, choices, literal, tuple(pieces))
 
 
 def too_long() -> LimitError:
@@ -103,26 +128,18 @@ def _combinations(pieces: Sequence[Word]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(map("".join, product(*map(texts_of, pieces)))))
 
 
-def _changed(value: Word, span: Span, assumed: bool, maybe: bool) -> Word:
-    copy = new(type(value), (value.text, span, value.known, assumed, maybe, value.choices, value.literal))
-    if type(value) is not Word:
-        copy.__dict__.update(value.__dict__)
-    return copy
-
-
 def assume(value: Word) -> Word:
     if value.assumed:
         return value
-    copy = _changed(value, value.span, True, value.maybe)
-    if isinstance(copy, Joined):
-        copy.pieces = tuple(map(assume, copy.pieces))
-    elif isinstance(copy, OneOf):
-        copy.options = tuple(map(assume, copy.options))
-    return copy
+    if type(value) is Joined:
+        return replace(value, assumed=True, pieces=tuple(map(assume, value.pieces)))
+    if type(value) is OneOf:
+        return replace(value, assumed=True, options=tuple(map(assume, value.options)))
+    return replace(value, assumed=True)
 
 
 def perhaps(value: Word) -> Word:
-    return value if value.maybe else _changed(value, value.span, value.assumed, True)
+    return value if value.maybe else replace(value, maybe=True)
 
 
 def one_of(name: str, values: Iterable[Word]) -> Word:
@@ -146,9 +163,7 @@ def one_of(name: str, values: Iterable[Word]) -> Word:
         return unknown(name, span)
     choices = tuple(dict.fromkeys(texts)) if complete else ()
     choices = choices if len(choices) <= limits.CHOICES else ()
-    merged = new(OneOf, (f"<?{name}>", span, False, assumed, False, choices, False))
-    merged.options = options
-    return merged
+    return OneOf(f"<?{name}>", span, False, assumed, False, choices, False, options)
 
 
 def cut(piece: Word, start: int, end: int) -> Word:
@@ -157,8 +172,8 @@ def cut(piece: Word, start: int, end: int) -> Word:
     if end - start == len(text):
         return piece
     if piece.literal and span.end - span.start == len(text):
-        span = new(Span, (span.path, span.start + start, span.start + end))
-    return new(type(piece), (text[start:end], span, True, piece.assumed, False, (), piece.literal))
+        span = Span(span.path, span.start + start, span.start + end)
+    return type(piece)(text[start:end], span, True, piece.assumed, False, (), piece.literal)
 
 
 def portion(value: Word, start: int, end: int | None = None) -> Word:

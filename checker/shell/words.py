@@ -12,7 +12,7 @@ from checker.shell.escapes import unescape
 from checker.shell.scanner import ParseError, Scanner
 from checker.shell.syntax import Arithmetic, Block, Literal, Parameter, Part, Substitution, Template, Token
 from checker.shell.texts import Without
-from checker.shell.values import join, new
+from checker.shell.values import join
 from checker.source import Text
 
 Matcher = Callable[[str, int], re.Match[str] | None]
@@ -70,8 +70,7 @@ class WordParser(Scanner):
         name, (start, inside), end = found[group], found.span(_QUOTE), found.end()
         self.expanded.add(name)
         quoted, span = inside > start, self.span(start, end)
-        part = (name, quoted, self.span(inside, end - 1) if quoted else span, "", "", None, None, None)
-        return new(Template, ((new(Parameter, part),), span, False))
+        return Template((Parameter(name, quoted, self.span(inside, end - 1) if quoted else span),), span)
 
     def word_parts(self, parts: list[Part], patterns: bool) -> bool:
         """Adds the parts of a word, and tells whether one is `special`."""
@@ -81,7 +80,7 @@ class WordParser(Scanner):
             at = self.at
             if run := _BARE(text, at):
                 self.at = run.end()
-                parts.append(new(Literal, (self.value(at, self.at), False)))
+                parts.append(Literal(self.value(at, self.at), False))
                 special = special or _SPECIAL(run[0]) is not None
                 at = self.at
             char = text[at : at + 1]
@@ -104,7 +103,7 @@ class WordParser(Scanner):
                     return parts[0].value
             elif len(values := [part.value for part in parts if type(part) is Literal]) == len(parts):
                 return join(values, self.span(start, self.at))
-        return new(Template, (tuple(parts), self.span(start, self.at), special))
+        return Template(tuple(parts), self.span(start, self.at), special)
 
     def parenthesised(self, parts: list[Part]) -> None:
         """A group of a pattern or a regular expression, in which blanks and `|` are ordinary."""
@@ -166,7 +165,7 @@ class WordParser(Scanner):
             if end < 0:
                 raise self.unclosed(start, "'", "'")
             self.at = end + 1
-            parts.append(new(Literal, (self.value(start + 1, end), True)))
+            parts.append(Literal(self.value(start + 1, end), True))
         elif char == "`":
             parts.append(self._backquotes(quoted))
         else:
@@ -186,7 +185,7 @@ class WordParser(Scanner):
             at = self.at
             if run := run_of(text, at):
                 self.at = run.end()
-                parts.append(new(Literal, (self.value(at, self.at), True)))
+                parts.append(Literal(self.value(at, self.at), True))
                 at = self.at
             char = text[at : at + 1]
             if char == "$":
@@ -203,7 +202,7 @@ class WordParser(Scanner):
         if name := _NAME(text, start + 1):
             self.at = name.end()
             self.expanded.add(name[0])
-            parts.append(new(Parameter, (name[0], quoted, self.span(start, self.at), "", "", None, None, None)))
+            parts.append(Parameter(name[0], quoted, self.span(start, self.at)))
             return
         char = text[start + 1 : start + 2]
         if char == "{":
@@ -269,7 +268,7 @@ class WordParser(Scanner):
             operand, second = self._operands(operator, quoted)
         if not self.take("}"):
             raise self.unclosed(start, "${", "}")
-        return new(Parameter, (name, quoted, self.span(start, self.at), operator, prefix, subscript, operand, second))
+        return Parameter(name, quoted, self.span(start, self.at), operator, prefix, subscript, operand, second)
 
     def _operands(self, operator: str, quoted: bool) -> tuple[Token, Token | None]:
         if operator == ":":

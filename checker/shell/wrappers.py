@@ -4,15 +4,15 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from checker.facts import Setting, Word
 from checker.shell.values import perhaps, portion, unknown
+from checker.structs import Struct
 
 _ASSIGNMENT = re.compile(r"([A-Za-z_]\w*)=").match
 
 
-class Wrapper(NamedTuple):
+class Wrapper(Struct):
     valued: str = ""  # flags that take the next word
     bare: str | None = None  # or else the flags that do not, when most do
     operands: int = 0  # words between the flags and the command
@@ -61,7 +61,7 @@ WRAPPERS: dict[tuple[str, ...], Wrapper] = {
 PROGRAMS = frozenset(key[0] for key in WRAPPERS)
 
 
-class Unwrapped(NamedTuple):
+class Unwrapped(Struct):
     words: Sequence[Word]
     wrappers: tuple[Word, ...] = ()
     settings: tuple[Setting, ...] = ()

@@ -5,12 +5,12 @@ from __future__ import annotations
 import re
 from collections.abc import Collection, Iterator
 from datetime import date
-from typing import NamedTuple
 
 from checker.config import WaiverSettings
 from checker.facts import Problem
 from checker.policy import Policy
 from checker.source import Source, Span
+from checker.structs import Struct
 from checker.wording import did_you_mean
 
 MARK = "policy: allow"
@@ -19,7 +19,7 @@ _FORM = "`# policy: allow RULE [until=YYYY-MM-DD] [while=ENGINE==VERSION] -- REA
 NEVER_WAIVED = ("policy/bad-waiver", "policy/expired-waiver", "policy/changed")
 
 
-class Waiver(NamedTuple):
+class Waiver(Struct):
     terms: WaiverSettings
     span: Span
     covers: Span | None = None  # the lines that a comment stands for

@@ -59,7 +59,8 @@ def test_a_value_is_only_ever_passed_on_to_a_variable(engine):
     ],
 )
 def test_the_release_of_an_image(image, version, exact):
-    assert release_of(image)[1:3] == (version, exact)
+    release = release_of(image)
+    assert (release.version, release.exact) == (version, exact)
 
 
 def test_a_dated_tag_is_judged_by_its_release_and_the_next_two():

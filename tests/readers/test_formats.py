@@ -26,7 +26,9 @@ def misplaced(files):
     """Flags whose span is not on their text, which a fix would then damage."""
     side = snapshot(files)
     flags = [word for launch in side.launches for word in launch.argv if word.text.startswith("--") and word.known]
-    return [word for word in flags if side.tree.source(word.span.path).text[slice(*word.span[1:])] != word.text]
+    return [
+        word for word in flags if side.tree.source(word.span.path).text[word.span.start : word.span.end] != word.text
+    ]
 
 
 def service(*lines, image=VLLM):

@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from checker.source import Span
+from checker.structs import Struct
 
 Form = Literal["key", "package", "image", "git", "url", "word"]
 
 
-class Mention(NamedTuple):
+class Mention(Struct):
     form: Form
     key: str  # the variable, key, package, image or repository, as written
     text: str  # the value, or `$NAME` where a variable supplies it

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
 import libcst as cst
 
 from checker.source import Source
+from checker.structs import Struct
 
 
-class String(NamedTuple):
+class String(Struct):
     start: int  # inside the quotes
     end: int
     target: str = ""  # the variable, keyword or dictionary key that it is the value of
