@@ -94,7 +94,7 @@ def _misfits(side: Snapshot, source: Source, entries: Sequence[Entry], schemas: 
     from checker.schemas.library import named
     from checker.schemas.places import judge
 
-    root = Seq(source.path, entries[0].node.start, entries[-1].node.end, [entry.node for entry in entries])
+    root = Seq(source.path, entries[0].node.start, entries[-1].node.end, items=[entry.node for entry in entries])
     for name in schemas:
         for placed in judge(source, root, named(side.policy.tree, name)):
             sure = placed.misfit.certain and not placed.misfit.unknown

@@ -86,7 +86,7 @@ def _placed(node: Node, text: Text) -> Node:
     path, start, end = span.path, span.start, span.end
     if isinstance(node, Map):
         entries, keys = ({name: _placed(one, text) for name, one in part.items()} for part in (node.entries, node.keys))
-        return Map(path, start, end, entries, keys)
+        return Map(path, start, end, entries=entries, keys=keys)
     if isinstance(node, Seq):
-        return Seq(path, start, end, [_placed(item, text) for item in node.items])
+        return Seq(path, start, end, items=[_placed(item, text) for item in node.items])
     return Scalar(path, start, end, node.text or "", node.style)

@@ -8,6 +8,7 @@ from functools import lru_cache
 from sys import intern
 from typing import Any
 
+import msgspec
 import yaml
 
 from checker import limits
@@ -18,19 +19,16 @@ from checker.structs import Struct
 
 YAML = (".yaml", ".yml")
 _Loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
-_blank = object.__new__  # and so does `__init__`
 _TYPER = yaml.SafeLoader("")
 _TYPED_TAGS = {f"tag:yaml.org,2002:{name}" for name in ("null", "bool", "int", "float")}
 
 
-class Node:
+class Node(msgspec.Struct, eq=False, gc=False, repr_omit_defaults=True):
     """A YAML node. Each accessor answers for every kind of node, so wrong shapes read as absent."""
 
-    __slots__ = ("end", "path", "start")
     path: str
     start: int
     end: int
-
     text: str | None = None  # a scalar as written, without its quotes
     style: str = ""  # a scalar's quote, `|` or `>`; empty when it is plain
     items: Sequence[Node] = ()
@@ -95,15 +93,7 @@ class Node:
 
 
 class Scalar(Node):
-    __slots__ = ("style", "text")
-    text: str
-
-    def __init__(self, path: str, start: int, end: int, text: str, style: str = "") -> None:
-        self.path = path
-        self.start = start
-        self.end = end
-        self.text = text
-        self.style = style
+    text: str = ""
 
     @property
     def data(self) -> Any:
@@ -111,25 +101,12 @@ class Scalar(Node):
 
 
 class Seq(Node):
-    __slots__ = ("items",)
-    items: list[Node]
-
-    def __init__(self, path: str, start: int, end: int, items: list[Node]) -> None:
-        self.path, self.start, self.end, self.items = path, start, end, items
-
     @property
     def data(self) -> Any:
         return [item.data for item in self.items]
 
 
 class Map(Node):
-    __slots__ = ("entries", "keys")
-    entries: dict[str, Node]
-    keys: dict[str, Node]
-
-    def __init__(self, path: str, start: int, end: int, entries: dict[str, Node], keys: dict[str, Node]) -> None:
-        self.path, self.start, self.end, self.entries, self.keys = path, start, end, entries, keys
-
     @property
     def data(self) -> Any:
         return {key: node.data for key, node in self.entries.items()}
@@ -198,9 +175,7 @@ def _compose(source: Source, problems: list[Problem]) -> Iterator[Node]:
     while event := next_event():
         kind = type(event)
         if kind is scalar_event:
-            scalar = _blank(Scalar)
-            scalar.path, scalar.start, scalar.end = path, event.start_mark.index, event.end_mark.index
-            scalar.text, scalar.style = intern(event.value), event.style or ""
+            scalar = Scalar(path, event.start_mark.index, event.end_mark.index, intern(event.value), event.style or "")
             if event.anchor or event.tag:
                 scalar.style = scalar.style or ("!" if event.tag and event.tag not in _TYPED_TAGS else "")
                 _skip_properties(scalar, source.text)
@@ -218,9 +193,9 @@ def _compose(source: Source, problems: list[Problem]) -> Iterator[Node]:
             start = opening.start_mark.index
             end = event.end_mark.index if opening.flow_style or not children else max(children[-1].end, start)
             if kind is yaml.SequenceEndEvent:
-                node: Node = Seq(path, start, end, children)
+                node: Node = Seq(path, start, end, items=children)
             else:
-                node = _mapping(Map(path, start, end, {}, {}), children, problems)
+                node = _mapping(path, start, end, children, problems)
             if opening.anchor:
                 anchors[opening.anchor] = (node, count - count_before, deepest - len(stack))
             children, deepest = outer, max(deepest, deepest_before)
@@ -247,8 +222,9 @@ def _skip_properties(node: Node, text: str) -> None:
         node.start = found.end()
 
 
-def _mapping(mapping: Map, children: list[Node], problems: list[Problem]) -> Map:
-    entries, keys = mapping.entries, mapping.keys
+def _mapping(path: str, start: int, end: int, children: list[Node], problems: list[Problem]) -> Map:
+    entries: dict[str, Node] = {}
+    keys: dict[str, Node] = {}
     merged: list[Node] = []
     pairs = iter(children)
     for key, value in zip(pairs, pairs, strict=True):
@@ -268,7 +244,7 @@ def _mapping(mapping: Map, children: list[Node], problems: list[Problem]) -> Map
         for name, value in other.entries.items():
             if name not in entries:
                 entries[name], keys[name] = value, other.keys[name]
-    return mapping
+    return Map(path, start, end, entries=entries, keys=keys)
 
 
 def _duplicate(name: str, key: Node, value: Node, first_key: Node, first: Node) -> Problem:

@@ -42,7 +42,7 @@ def _settings(mapping: Node) -> Iterator[Setting]:
     for name, node in mapping.entries.items():
         for item in node.items:  # one for each variant of a zip
             yield from settings_of(
-                Map(mapping.path, mapping.start, mapping.end, {name: item}, dict(mapping.keys))
+                Map(mapping.path, mapping.start, mapping.end, entries={name: item}, keys=dict(mapping.keys))
             ).values()
 
 

@@ -43,7 +43,7 @@ def merged(under: Node | None, over: Node) -> Node:
             entries.pop(name, None)
         else:
             entries[name], keys[name] = merged(entries.get(name), node), over.keys[name]
-    return Map(over.path, over.start, over.end, entries, keys)
+    return Map(over.path, over.start, over.end, entries=entries, keys=keys)
 
 
 def _lists(node: Node) -> Iterator[Node]:
@@ -54,7 +54,11 @@ def _lists(node: Node) -> Iterator[Node]:
 def _slice(node: Node, index: int) -> Node:
     if isinstance(node, Map):
         return Map(
-            node.path, node.start, node.end, {name: _slice(one, index) for name, one in node.entries.items()}, node.keys
+            node.path,
+            node.start,
+            node.end,
+            entries={name: _slice(one, index) for name, one in node.entries.items()},
+            keys=node.keys,
         )
     return node.items[min(index, len(node.items) - 1)] if node.items else node
 

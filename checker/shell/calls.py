@@ -15,7 +15,7 @@ from checker.shell import limits
 from checker.shell.builtins import Builtins
 from checker.shell.machine import WORKSPACE, Exit
 from checker.shell.parser import parse
-from checker.shell.state import ARGUMENTS, UNSET, Array, Variable, holding, items_of
+from checker.shell.state import ARGUMENTS, UNSET, Array, Variable, items_of
 from checker.shell.summary import Summary, summarise
 from checker.shell.syntax import Block, Function, Node
 from checker.shell.texts import Spliced
@@ -119,7 +119,7 @@ class Calls(Builtins):
             self.status, self.ran_program = None, True
             return
         saved = {ARGUMENTS: self.state.get(ARGUMENTS)}
-        self.state[ARGUMENTS] = holding(Array(tuple(arguments)))
+        self.state[ARGUMENTS] = Variable(Array(tuple(arguments)))
         self.framed(function.name, partial(self.execute, function.body), saved, local=True)
         if self.survey:
             self.status = None
@@ -194,7 +194,7 @@ class Calls(Builtins):
         return Effects(
             summaries[0].forwards or any(word in one.words for one in summaries for word in self.context.needles),
             any(one.exports for one in summaries),
-            {name: holding(unknown(name, function.span)) for name in sorted(assigns)},
+            {name: Variable(unknown(name, function.span)) for name in sorted(assigns)},
             frozenset().union(*(one.reads for one in summaries)),
             callees,
         )

@@ -10,7 +10,7 @@ from checker.facts import Word
 from checker.shell import limits
 from checker.shell.machine import Exit
 from checker.shell.predicates import Predicates, Verdict
-from checker.shell.state import FILE, INPUT, OUTPUT, UNSET, holding, widen
+from checker.shell.state import FILE, INPUT, OUTPUT, UNSET, Variable, widen
 from checker.shell.syntax import (
     Arithmetic,
     Case,
@@ -116,7 +116,7 @@ class Control(Predicates):
         self.enter(self.state.copy(), environment)
         self.loops, self.returns, self.locals = [], [[]], [{}] if self.locals else []
         if capture:
-            self.sink, self.state[OUTPUT] = OUTPUT, holding(NOTHING)
+            self.sink, self.state[OUTPUT] = OUTPUT, Variable(NOTHING)
         body()
         self.gather(self.returns[0])
         output, inner = self.output(), self.state
@@ -299,7 +299,7 @@ class Control(Predicates):
         read = self.sink is not None or not _only_logs(node.stages[-1])
         for stage in node.stages[:-1]:
             output = self.apart(partial(self.execute, stage), capture=read)
-            self.state[INPUT] = holding(output) if read else UNSET
+            self.state[INPUT] = Variable(output) if read else UNSET
             self.piped = start
         self.apart(partial(self.execute, node.stages[-1]))
         self.piped = outer[0]

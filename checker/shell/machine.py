@@ -10,7 +10,7 @@ from checker.facts import EMPTY, Command, Problem, Setting, Skipped, Word
 from checker.repo.tree import Tree
 from checker.shell import limits
 from checker.shell.arithmetic import Number, calculate
-from checker.shell.state import ARGUMENTS, FILE, OUTPUT, UNSET, Array, State, Variable, holding, items_of, merge_states
+from checker.shell.state import ARGUMENTS, FILE, OUTPUT, UNSET, Array, State, Variable, items_of, merge_states
 from checker.shell.syntax import Block
 from checker.shell.values import NOTHING, NOWHERE, assume, computed, join, unknown
 from checker.source import Span
@@ -163,7 +163,7 @@ class Machine:
             old = self.state.get(self.sink, UNSET).value
             text = join([old if isinstance(old, Word) else NOTHING, *values])
             self.spend(len(text.text) // 16)
-            self.state[self.sink] = holding(assume(text) if self.assumptions else text)
+            self.state[self.sink] = Variable(assume(text) if self.assumptions else text)
 
     def leave(self, waiting: list[Exit] | None = None) -> None:
         if not self.survey:

@@ -10,7 +10,7 @@ from itertools import product
 from checker.facts import Word
 from checker.shell import limits, patterns
 from checker.shell.expansion import Expansion
-from checker.shell.state import UNSET, Array, holding
+from checker.shell.state import UNSET, Array, Variable
 from checker.shell.syntax import Logic, Test
 from checker.shell.values import computed, is_empty, pieces_of, texts_of, unknown
 
@@ -127,7 +127,7 @@ class Predicates(Expansion):
 
         verdict = self.compare(search, value, pattern)
         self.touched.add("BASH_REMATCH")
-        self.state["BASH_REMATCH"] = holding(Array(tuple(groups)))
+        self.state["BASH_REMATCH"] = Variable(Array(tuple(groups)))
         return verdict
 
     def test(self, words: Sequence[Word]) -> Verdict:

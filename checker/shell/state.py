@@ -63,10 +63,6 @@ UNSET = Variable(None)
 _UNBOUND = assume(NOTHING)
 
 
-def holding(value: Word | Array) -> Variable:
-    return Variable(value)
-
-
 def merge_text(name: str, first: Word, second: Word) -> Word:
     """What two values start with stays known, so a string that branches append to does not double each time."""
     if first.text == second.text and first.choices == second.choices:
