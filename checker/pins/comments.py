@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 _BLOCK = r"#(?<!\S#)(?!!).*(?:\n[ \t]*#.*)*"
 _FILE_NAME = r"(?<![\w./:@$}~-])/{0,2}((?:[\w.-]+/)*+[\w.-]*\w)"
-_FILE_SIGN = re.compile(r"\.(?:sh|bash|cmake|txt|in|toml|ya?ml|json|py|env|cfg|mk|hcl|commit)\b|erfile|Makefile")
+_ENDING = re.compile(r"\.(?:sh|bash|cmake|txt|in|toml|ya?ml|json|py|env|cfg|mk|hcl|commit)\b").search
 _REACH = 30  # lines from a comment to the last pin that it can be about
 
 
@@ -47,8 +47,8 @@ def _references(source: Source, tables: Tables, only_binding: bool) -> tuple[Ref
         for sentence in re.finditer(r"(?:[^.;]++|\.(?!\s))+", block[0]):
             if not _may_refer(sentence[0], tables, only_binding):
                 continue
-            names = [one for one in re.finditer(_FILE_NAME, sentence[0]) if _FILE_SIGN.search(one[1])]
-            prose = re.sub(_FILE_NAME, lambda one: "" if _FILE_SIGN.search(one[1]) else one[0], sentence[0])
+            names = [one for one in re.finditer(_FILE_NAME, sentence[0]) if _names_a_file(one[1])]
+            prose = re.sub(_FILE_NAME, lambda one: "" if _names_a_file(one[1]) else one[0], sentence[0])
             words = set(re.findall("[a-z]+", prose.lower().replace("n't", " not").replace("not forget", "")))
             if words & tables.apart and "forget" not in words:
                 continue
@@ -59,8 +59,12 @@ def _references(source: Source, tables: Tables, only_binding: bool) -> tuple[Ref
     return tuple(one for one in found if one.binding or not only_binding)
 
 
+def _names_a_file(text: str) -> bool:
+    return bool(_ENDING(text)) or "erfile" in text or "Makefile" in text
+
+
 def _may_refer(text: str, tables: Tables, only_binding: bool) -> bool:
-    return bool(_FILE_SIGN.search(text)) and (not only_binding or any(map(text.lower().__contains__, tables.sync)))
+    return _names_a_file(text) and (not only_binding or any(map(text.lower().__contains__, tables.sync)))
 
 
 def target(reference: Reference, tree: Tree) -> str | None:

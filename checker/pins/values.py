@@ -14,7 +14,7 @@ HASH = r"[0-9a-f]{7,40}"
 # After a hyphen, `a3` and `b200` name hardware and not a pre-release.
 RELEASE = r"\d{1,9}(?:\.\d{1,14}){1,5}(?:(?:[-._]?(?:alpha|beta|rc|RC|post|dev)|\.?[ab])\.?\d{1,14}){0,4}"
 # A test that every pinned value passes, for deciding what is worth parsing.
-MAY_BE_PINNED = re.compile(r"\d\.\d|[0-9a-f]{7}")
+MAY_BE_PINNED = re.compile(r"[0-9a-f](?:(?<=\d)\.\d|[0-9a-f]{6})")
 
 _HASH = re.compile(HASH, re.IGNORECASE)
 _VERSION = re.compile(rf"[vV]?({RELEASE})([-+_][\w.+${{}}-]*)?")

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from operator import attrgetter
 
 from checker.errors import LimitError
 from checker.facts import EMPTY, Command, Problem, Setting, Skipped, Word
@@ -17,7 +16,6 @@ from checker.source import Span
 from checker.structs import Struct
 
 WORKSPACE = "/workspace"  # where the repository is taken to be
-_setting_of = attrgetter("setting")
 _FROM_THE_SYSTEM = frozenset(
     "HOME PATH USER LOGNAME HOSTNAME SHELL RANDOM SECONDS UID EUID PPID BASHPID LINENO OSTYPE OLDPWD FUNCNAME "
     "PIPESTATUS BASH_VERSION BASH_VERSINFO EPOCHSECONDS EPOCHREALTIME BASH_COMMAND OPTIND $ ! -".split()
@@ -152,7 +150,7 @@ class Machine:
 
     def environment(self) -> Mapping[str, Setting]:
         if self._environment is None:
-            self._environment = {one.name: one for one in filter(None, map(_setting_of, self.state.values()))}
+            self._environment = {name: one.setting for name, one in self.state.items() if one.setting}
         return self._environment
 
     def enter(self, state: State, environment: Mapping[str, Setting] | None = None) -> None:
@@ -189,8 +187,8 @@ class Machine:
         start, status, environment = self.state, self.status, self._environment
         ends = []
         self.undecided += 1
-        for branch in branches:
-            self.enter(start.copy(), environment)
+        for number, branch in enumerate(branches, 1):
+            self.enter(start if number == len(branches) else start.copy(), environment)
             self.status = status
             branch()
             if not self.dead:

@@ -150,6 +150,8 @@ def _merge_variable(name: str, first: Variable | None, second: Variable | None) 
 def merge_states(states: Sequence[State]) -> State:
     merged = states[0]
     for other in states[1:]:
+        if merged == other:
+            continue
         get = merged.get
         for name in list(compress(other, map(is_not, map(get, other), other.values()))):
             merged[name] = _merge_variable(name, get(name), other.get(name))

@@ -27,7 +27,9 @@ def _nodes(root: Any) -> list[Any]:
         node = pending.pop()
         if type(node) not in _LEAVES:
             found.append(node)
-            if not isinstance(node, Word):
+            if type(node) is tuple:
+                pending += node
+            elif not isinstance(node, Word):
                 pending += parts_of(node)
     return found
 
