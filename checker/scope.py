@@ -23,6 +23,8 @@ def reach(base: Snapshot, head: Snapshot, diff: Diff, everything: bool = False) 
     keys: set[str] = set()
     if base.layout and head.layout:
         keys = base.layout.keys_differing(head.layout, touched)
+        come_or_gone = [path for path in touched if base.tree.kinds.get(path) != head.tree.kinds.get(path)]
+        keys |= base.layout.keys_beside(come_or_gone) | head.layout.keys_beside(come_or_gone)
         size = -1
         while size != len(keys) + len(paths):
             size = len(keys) + len(paths)

@@ -51,8 +51,13 @@ def text_named(name: str, fields: Mapping[str, Any], variables: Mapping[str, Wor
 
 
 @cache
+def names_in(template: str) -> list[str]:
+    return _parts(template)[1::3]
+
+
+@cache
 def first_name(template: str) -> str:
-    return "".join(_parts(template)[1:2])
+    return "".join(names_in(template)[:1])
 
 
 class Inputs:

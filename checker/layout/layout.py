@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
-from itertools import islice
+from itertools import filterfalse, islice
 from typing import TYPE_CHECKING, Any
 
 from checker import limits
@@ -22,6 +22,9 @@ from checker.wording import did_you_mean
 if TYPE_CHECKING:
     from checker.layout.inputs import Inputs
     from checker.layout.targets import Target
+
+
+_FEW_FILES = 8
 
 
 def _inputs(source: Source, file: ProfileFile) -> Inputs:
@@ -43,6 +46,9 @@ class Layout(Memo):
         self.root = root
         self.rule_layers = [(trusted.profile.rules, trusted.source)] if trusted else []
         self._retired = trusted.profile.files.retired if trusted else ()
+        self._users: dict[str, set[str]] = defaultdict(set)  # by path, for the configs that are `_indexed`
+        self._indexed: set[str] = set()
+        self._sieved = 0
         files = self.profile.files
         named = {"changelog": files.changelog, "runners": files.runners, "master": files.masters}
         self.roles = {path: role for role, patterns in named.items() for path in paths_matching(tree, root, patterns)}
@@ -154,17 +160,20 @@ class Layout(Memo):
         found: set[str] = set()
         for target in self.targets(key):
             found.update(target.beneath, target.brings, *[one.paths for one in (target.main, *target.also) if one])
-            if target.main and target.main.external and not any(map(self.tree.resolve, target.main.paths)):
-                found.update(path.rpartition("/")[0] + "/" for path in target.main.paths)  # its neighbours matter
         return found | set(filter(None, map(self.tree.resolve, found)))
 
-    @cached_property
-    def _users(self) -> dict[str, set[str]]:
-        users = defaultdict(set)
-        for key in self.configs:
-            for path in self._paths(key):
-                users[path].add(key)
-        return users
+    def _users_of(self, path: str) -> set[str]:
+        from checker.layout.sieve import possible_users
+
+        # Sieving pays for the few files that a commit mostly touches. For more, every config is worked out anyway.
+        self._sieved += 1
+        keys = possible_users(self, path) if self._sieved <= _FEW_FILES else self.configs
+        for key in filterfalse(self._indexed.__contains__, keys):
+            self._indexed.add(key)
+            for used in self._paths(key):
+                self._users[used].add(key)
+        places = (path, *(path[: at + 1] for at, char in enumerate(path) if char == "/"))
+        return {key for place in places for key in self._users.get(place, ())}
 
     @cached_property
     def _folders(self) -> tuple[str, ...]:
@@ -181,12 +190,19 @@ class Layout(Memo):
         return (self.root,) if bare else tuple(self.root + start for start in starts)
 
     def keys_using(self, paths: Iterable[str]) -> set[str]:
-        keys: set[str] = set()
-        for path in paths:
-            if path.startswith(self._folders) and path not in self.roles:
-                for used in (path, *(path[: at + 1] for at, char in enumerate(path) if char == "/")):
-                    keys |= self._users.get(used, set())
-        return keys
+        candidates = (path for path in paths if path.startswith(self._folders) and path not in self.roles)
+        return {key for path in candidates for key in self.memo(Layout._users_of, path)}
+
+    def keys_beside(self, paths: Iterable[str]) -> set[str]:
+        """Configs that run a missing recipe of these files' folders. Those tell whether it is another repository's."""
+        near = [path for path in paths if path.startswith(self._folders)]
+        mains = ((key, target.main) for key in (self.configs if near else ()) for target in self.targets(key))
+        return {
+            key
+            for key, main in mains
+            if main and main.external and not any(map(self.tree.resolve, main.paths))
+            if any(path.startswith(one.rpartition("/")[0] + "/") for one in main.paths for path in near)
+        }
 
     def runs(self, path: str) -> bool:
         """Whether a file gets its variables from configs, so that it means little on its own."""
