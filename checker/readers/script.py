@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator, Mapping
 
 from checker.facts import Command, FileFacts, Launch, Setting, Word
@@ -33,7 +34,7 @@ def read_script(
     """`env` and `image` are what the file around an embedded script gives it. Raises LimitError."""
     script = parse(text)
     survey = evaluate(text, Context(tree, survey=True), env)
-    commands = {(one.span, one.words): one for one in reversed(survey.commands) if _is_own(one, text.path)}
+    commands = _distinct([one for one in survey.commands if _is_own(one, text.path)])
     settings = {(one.span, one.value.text): one for one in survey.settings if one.span.path == text.path}
     launches: list[Launch] = []
     found = list(launches_in(survey, text, tree, image)) if standalone and not script.broken else []
@@ -47,15 +48,22 @@ def read_script(
         launches += (one for one in found if one.span not in reached)
     return FileFacts(
         text.path,
-        commands=tuple(reversed(commands.values())),
+        commands=commands,
         settings=tuple(settings.values()),
         launches=tuple(launches),
-        images=tuple(dict.fromkeys(one.image for one in commands.values() if one.image)),
+        images=tuple(dict.fromkeys(one.image for one in reversed(commands) if one.image)),
         expanded=script.expanded,
         problems=(*script.problems, *dict.fromkeys(survey.problems)),
         skipped=tuple(dict.fromkeys(survey.skipped)),
         broken=script.broken,
     )
+
+
+def _distinct(commands: list[Command]) -> tuple[Command, ...]:
+    """Words are slow to compare, and only those of a place that was reached again need be."""
+    reached = Counter([one.span for one in commands])
+    found = {(one.span, one.words if reached[one.span] > 1 else ()): one for one in reversed(commands)}
+    return tuple(reversed(found.values()))
 
 
 def _is_own(command: Command, path: str) -> bool:

@@ -75,6 +75,8 @@ def escaped(text: str) -> str:
 
 
 def matches(text: str, pattern: str) -> bool | None:
+    if pattern.isalnum():
+        return text == pattern
     compiled = glob(pattern)
     return None if compiled is None or len(text) > limits.MATCHED else compiled.fullmatch(text) is not None
 
