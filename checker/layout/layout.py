@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
-from itertools import filterfalse, islice
+from itertools import islice
 from typing import TYPE_CHECKING, Any
 
 from checker import limits
@@ -24,7 +25,7 @@ if TYPE_CHECKING:
     from checker.layout.targets import Target
 
 
-_FEW_FILES = 8
+_FEW_FILES = 4
 
 
 def _inputs(source: Source, file: ProfileFile) -> Inputs:
@@ -46,8 +47,7 @@ class Layout(Memo):
         self.root = root
         self.rule_layers = [(trusted.profile.rules, trusted.source)] if trusted else []
         self._retired = trusted.profile.files.retired if trusted else ()
-        self._users: dict[str, set[str]] = defaultdict(set)  # by path, for the configs that are `_indexed`
-        self._indexed: set[str] = set()
+        self._users: dict[str, set[str]] = defaultdict(set)  # by path, without the configs that are `_unindexed`
         self._sieved = 0
         files = self.profile.files
         named = {"changelog": files.changelog, "runners": files.runners, "master": files.masters}
@@ -162,17 +162,21 @@ class Layout(Memo):
             found.update(target.beneath, target.brings, *[one.paths for one in (target.main, *target.also) if one])
         return found | set(filter(None, map(self.tree.resolve, found)))
 
+    @cached_property
+    def _unindexed(self) -> set[str]:
+        return set(self.configs)
+
     def _users_of(self, path: str) -> set[str]:
         from checker.layout.sieve import possible_users
 
         # Sieving pays for the few files that a commit mostly touches. For more, every config is worked out anyway.
         self._sieved += 1
-        keys = possible_users(self, path) if self._sieved <= _FEW_FILES else self.configs
-        for key in filterfalse(self._indexed.__contains__, keys):
-            self._indexed.add(key)
+        keys = possible_users(self, path) if self._sieved <= _FEW_FILES else self._unindexed
+        for key in self._unindexed.intersection(keys):
+            self._unindexed.remove(key)
             for used in self._paths(key):
                 self._users[used].add(key)
-        places = (path, *(path[: at + 1] for at, char in enumerate(path) if char == "/"))
+        places = (path, *(path[: slash.end()] for slash in re.finditer("/", path)))
         return {key for place in places for key in self._users.get(place, ())}
 
     @cached_property

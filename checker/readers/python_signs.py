@@ -32,7 +32,7 @@ def names_read(text: str) -> frozenset[str]:
 
 def may_start_programs(text: str) -> bool:
     return any(word in text for word in (*_STARTERS, "Popen", "check_call", "check_output", "sp.")) or any(
-        entry in text or _names_engine(text, entry, False) for entry in needles() if entry.partition(" ")[0] in text
+        entry in text or _names_engine(text, entry, False) for entry in _entries_in(text)
     )
 
 
@@ -40,9 +40,15 @@ def may_launch(text: str, tree: Tree) -> bool:
     vocabulary, starts = tree.memo(load_vocabulary), any(word in text for word in _STARTERS)
     return (
         any(_sets(text, re.escape(prefix)) for prefix in vocabulary.python_variables if prefix in text)
-        or any(_names_engine(text, entry, starts) for entry in needles() if entry.partition(" ")[0] in text)
+        or any(_names_engine(text, entry, starts) for entry in _entries_in(text))
         or (starts and any(_runs(text, re.escape(name)) for name in vocabulary.python_programs if name in text))
     )
+
+
+def _entries_in(text: str) -> list[str]:
+    """Those whose first word is there. Many start alike, so one search rules out several."""
+    stems = {stem for stem in {entry[:4] for entry in needles()} if stem in text}
+    return [entry for entry in needles() if entry[:4] in stems and entry.partition(" ")[0] in text]
 
 
 def _sets(text: str, prefix: str) -> bool:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from checker.facts import Problem
 from checker.readers.yaml import Node
@@ -23,14 +24,19 @@ def ambiguous_scalars(source: Source, root: Node | None) -> Iterator[Problem]:
         for name, value in mapping.entries.items():
             for node in value.items or (value,):
                 text = node.text
-                if text and not node.style and _is_misread(name, text) and not isinstance(node.data, str):
+                if text and not node.style and _may_be_misread(text) and _is_misread(name, text, node):
                     message = f'`{name}: {text}` is read as {node.data}; write "{text}" if the text is meant'
                     yield Problem("ambiguous-scalar", node.span, f"{name} {text}", message)
 
 
-def _is_misread(name: str, text: str) -> bool:
-    if text[0].isalpha():  # a variable gets `False`, where a switch gets what was meant
-        return len(text) < 4 and name.isupper() and bool(_WORD(text))
-    if len(text) < 3:
+@lru_cache(maxsize=1 << 12)
+def _may_be_misread(text: str) -> bool:
+    return bool(_WORD(text) or _OTHER_NUMBER(text) or _LOST_ZERO(text))
+
+
+def _is_misread(name: str, text: str, node: Node) -> bool:
+    if isinstance(node.data, str):
         return False
-    return bool(_OTHER_NUMBER(text) or (_LOST_ZERO(text) and _TEXTUAL(name)))
+    if _WORD(text):  # a variable gets `False`, where a switch gets what was meant
+        return name.isupper()
+    return bool(_OTHER_NUMBER(text) or _TEXTUAL(name))

@@ -11,6 +11,7 @@ from typing import Any, Protocol
 Number = int | None
 Expression = tuple[Any, ...]
 
+_ZERO: Expression = ("number", 0)
 _TOKEN = re.compile(r"\s*(<\?[^>]*>|\d[\w#@]*|[A-Za-z_]\w*|\*\*|\+\+|--|&&|\|\||(?:<<|>>|[-+*/%&|^<>=!])=?|\S)")
 _LEVELS = (
     ",",
@@ -98,7 +99,7 @@ def _parse(text: str) -> Expression | None:
             return ("number", None)
         if not token.isidentifier():
             return ("number", _constant(token))
-        name: Expression = ("name", token, ("number", 0))
+        name: Expression = ("name", token, _ZERO)
         if tokens[-1] == "[":
             tokens.pop()
             name = ("name", token, expression(0))
@@ -125,7 +126,7 @@ def _parse(text: str) -> Expression | None:
                 left = ("binary", token, left, expression(power - (token == "**")))
 
     try:
-        parsed = expression(0) if len(tokens) > 1 else ("number", 0)
+        parsed = expression(0) if len(tokens) > 1 else _ZERO
         expect("")
     except (ValueError, IndexError, RecursionError):
         return None
@@ -150,7 +151,7 @@ def _value(node: Expression, numbers: Numbers) -> Number:
         constant: Number = node[1]
         return constant
     if kind == "name":
-        return numbers.number(node[1], _value(node[2], numbers))
+        return numbers.number(node[1], 0 if node[2] is _ZERO else _value(node[2], numbers))
     if kind == "unary":
         value = _value(node[2], numbers)
         return None if value is None else _wrapped(int(_UNARY[node[1]](value)))
@@ -161,7 +162,7 @@ def _value(node: Expression, numbers: Numbers) -> Number:
         old = _value(node[2], numbers) if node[1] else None
         value = _value(node[3], numbers) if kind == "set" else 1
         value = _apply(node[1], old, value) if node[1] else value
-        numbers.set_number(node[2][1], value if node[2][2] == ("number", 0) else None)
+        numbers.set_number(node[2][1], value if node[2][2] == _ZERO else None)
         return value if kind == "set" else old
     token, left = node[1], _value(node[2], numbers)
     if token in ("&&", "||"):

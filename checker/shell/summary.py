@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from checker.facts import Word
-from checker.shell.syntax import Assignment, Declaration, Function, Parameter, Simple, Template
+from checker.shell.syntax import Assignment, Declaration, Function, Literal, Parameter, Simple, Template
 from checker.source import Span
 from checker.structs import Struct, parts_of
 
@@ -25,12 +25,17 @@ def _nodes(root: Any) -> list[Any]:
     found, pending = [], [root]
     while pending:
         node = pending.pop()
-        if type(node) not in _LEAVES:
+        kind = type(node)
+        if kind is Literal:
+            found.append(node.value)
+        elif kind is Template:
+            pending += node.parts
+        elif kind is tuple:
+            pending += node
+        elif kind not in _LEAVES:
             found.append(node)
-            if type(node) is tuple:
-                pending += node
-            elif not isinstance(node, Word):
-                pending += parts_of(node)
+            if kind is not Word and not isinstance(node, Word):
+                pending += filter(None, parts_of(node))
     return found
 
 
