@@ -8,10 +8,11 @@ from collections.abc import Callable, Iterator, Mapping
 from functools import cache, cached_property
 from typing import Any
 
-from checker.facts import EMPTY, Point, Word
+from checker.facts import EMPTY, Config, Point, Word
 from checker.layout.derive import Derivation
 from checker.layout.points import CONCURRENCY, lookup, node_at
 from checker.layout.profile import Profile
+from checker.readers.yaml import Node
 from checker.shell.values import computed
 from checker.source import Source
 
@@ -68,6 +69,10 @@ class Inputs:
         self.templates = {variable: text_of(template) for variable, template in profile.inputs.items()}
         self.varying = [name for name, text in self.templates.items() if CONCURRENCY in _parts(text)]
         self.derivation = Derivation.of(Source(f"the `derive` of profile {name}", profile.derive))
+        self._fields_of = {
+            variable: [name.partition(".")[0] for name in names_in(text)] for variable, text in self.templates.items()
+        }
+        self._last: tuple[Config | None, Mapping[str, Node], Mapping[str, Any], dict[str, Word]] = None, {}, {}, {}
         self.derivable = frozenset(re.findall(r"\w+", profile.derive))
         self.private = {name for name in self.templates if name.islower()}  # scripts do not get these
 
@@ -82,6 +87,19 @@ class Inputs:
         if node and node.text == text:
             return node.word
         return computed(text, node.word.span if node else point.config.span)
+
+    def words(self, point: Point, fields: Mapping[str, Any]) -> dict[str, Word]:
+        """The rows of a config differ in few fields, so the other words are those of the row before."""
+        config, nodes, old_fields, words = self._last
+        if config is point.config:
+            differing = {name for name in {*nodes, *point.nodes} if nodes.get(name) is not point.nodes.get(name)}
+            differing.update(name for name in {*fields, *old_fields} if fields.get(name) != old_fields.get(name))
+            stale = [variable for variable, names in self._fields_of.items() if not differing.isdisjoint(names)]
+        else:
+            stale = list(self.templates)
+        words = words | {variable: self.word(variable, point, fields) for variable in stale}
+        self._last = point.config, point.nodes, fields, words
+        return words
 
     def settings(self, point: Point) -> dict[str, Word]:
         found = {}
@@ -153,8 +171,7 @@ class Variables(Deferred):
 
     @cached_property
     def _given(self) -> dict[str, Word]:
-        word, point, fields = self._inputs.word, self._point, self._fields
-        return {name: word(name, point, fields) for name in self._inputs.templates} | self._settings
+        return self._inputs.words(self._point, self._fields) | self._settings
 
     def _derive(self, over: Mapping[str, Word]) -> dict[str, Word]:
         values = self._values(self._inputs.derivation, over)

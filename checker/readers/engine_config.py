@@ -84,9 +84,9 @@ def _placed(node: Node, text: Text) -> Node:
     """A node of text that a script built, at the place where the script has it."""
     span = text.span(node.start, node.end)
     path, start, end = span.path, span.start, span.end
-    if isinstance(node, Map):
+    if type(node) is Map:
         entries, keys = ({name: _placed(one, text) for name, one in part.items()} for part in (node.entries, node.keys))
         return Map(path, start, end, entries=entries, keys=keys)
-    if isinstance(node, Seq):
+    if type(node) is Seq:
         return Seq(path, start, end, items=[_placed(item, text) for item in node.items])
     return Scalar(path, start, end, node.text or "", node.style)

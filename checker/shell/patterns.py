@@ -28,6 +28,7 @@ _CLASSES = {
 }
 _BRACKET = r"\[[!^]?+\]?+(?:\[:\w+:\]|\\.|[^\]])*+\]"
 _GLOB = re.compile(rf"(?s)\\.|[?*+@!]\(|{_BRACKET}|\*+(?!\()|.")
+_LITERAL = re.compile(r"(?:[\w./:=,-]|\\[^\\])*").fullmatch
 _REPEATED_GROUP = re.compile(r"[*+}]\)+[*+{]")
 _RANGE = re.compile(r"(-?\d{1,18}|[a-zA-Z])\.\.(-?\d{1,18}|[a-zA-Z])(?:\.\.-?(\d{1,18}))?")
 _WILDCARDS = 6  # with more, a failing match can take too long
@@ -75,8 +76,8 @@ def escaped(text: str) -> str:
 
 
 def matches(text: str, pattern: str) -> bool | None:
-    if pattern.isalnum():
-        return text == pattern
+    if _LITERAL(pattern):  # compiling it would take a hundred times as long
+        return text == pattern.replace("\\", "")
     compiled = glob(pattern)
     return None if compiled is None or len(text) > limits.MATCHED else compiled.fullmatch(text) is not None
 
