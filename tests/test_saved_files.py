@@ -111,3 +111,15 @@ def test_a_character_that_hides_words_from_bash(text, word):
 
 def test_an_emptied_master_config_is_no_silent_pass():
     assert places({**scripted(), MASTER: ""}) == [("yaml/invalid", MASTER, 1)]
+
+
+def test_a_file_past_the_size_limit_does_not_hide_those_read_with_it(repo, monkeypatch):
+    monkeypatch.setattr("checker.limits.FILE_BYTES", 1000)
+    expired = "# policy: allow risk/pipe-to-shell until=2020-01-01 -- for now\ntrue\n"
+    repo.commit({f"{number:02}.sh": f"echo {number}\n" for number in range(70)})
+    repo.commit({"10.sh": "#" * 2000, "11.sh": expired, "65.sh": f"{expired}true\n"})
+    repo.commit({"notes.md": "More.\n"})
+    found = repo.policy("check", "--base", "HEAD~", "--head", "HEAD", "--format", "json").json["findings"]
+    assert [(one["rule"], one["path"]) for one in found] == [
+        ("policy/expired-waiver", path) for path in ("11.sh", "65.sh")
+    ]

@@ -1,6 +1,7 @@
 import pytest
 
 from checker.secrets import redact, redact_words
+from tests.support import places
 
 KEY = "Zk3pQ9vLx7Tn2Bw8Rj5Ym"
 
@@ -26,3 +27,9 @@ def test_other_text_is_kept(text):
 
 def test_a_value_is_hidden_by_the_flag_before_it():
     assert redact_words(["--api-key", KEY, "--model", KEY]) == ["--api-key", "*" * len(KEY), "--model", KEY]
+
+
+def test_a_token_in_a_long_file_has_its_own_line():
+    token = "ghs_" + "q7Zk2Lm9Xw4Rt6Bv" * 2
+    files = {"data.json": '{"size": 1}\n' * 5000 + f'{{"note": "{token}"}}\n'}
+    assert places(files) == [("risk/secret", "data.json", 5001)]

@@ -61,3 +61,8 @@ def test_deleting_a_library_is_found_in_the_script_that_sources_it():
 
 def test_a_limit_is_a_finding():
     assert places({"run.sh": "echo {1..1000000000}\n"}) == [("policy/limit", "run.sh", 1)]
+
+
+def test_an_array_in_place_of_the_directory_is_no_crash():
+    script = "PWD=(a b)\npip install --break-system-packages x > out\n"
+    assert places({"a.sh": script}) == [("risk/break-system-packages", "a.sh", 2)]
