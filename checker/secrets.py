@@ -47,9 +47,14 @@ def _compiled(pattern: str) -> re.Pattern[str]:
     return re.compile(pattern)
 
 
+def _may_hold(text: str, start: str) -> bool:
+    """A search for one character is many times faster than one for several, and a long file of data lacks most."""
+    return (len(text) < 10_000 or all(map(text.__contains__, start))) and start in text
+
+
 def _shaped_like_tokens(text: str) -> Iterator[Secret]:
     for what, prefix, rest in _ISSUED:
-        if prefix.partition("[")[0] in text:
+        if _may_hold(text, prefix.partition("[")[0]):
             for match in _compiled(f"({prefix}){rest}").finditer(text):
                 start = match.start()
                 if not text[start - 1 : start].isalnum():

@@ -18,7 +18,6 @@ _NOT_YET: Any = object()
 
 _BLANKS, _TOKEN = re.compile(r"\s*"), re.compile(r"\w+|\S")
 _REACH = 400  # characters that unquoting may drop between two tokens
-_LONG = 20_000
 _BOMS = (
     (codecs.BOM_UTF8, "utf-8"),
     (codecs.BOM_UTF32_LE, "utf-32-le"),
@@ -96,11 +95,6 @@ class Source(Memo):
     @cached_property
     def line_starts(self) -> list[int]:
         return [0, *accumulate([len(line) + 1 for line in self.text.split("\n")[:-1]])]
-
-    @cached_property
-    def distinct_lines(self) -> str:
-        """For asking whether a word is in the file. A long file of data mostly repeats a few lines."""
-        return "\n".join(set(self.text.split("\n"))) if len(self.text) > _LONG else self.text
 
     @property
     def newline(self) -> str:

@@ -50,10 +50,7 @@ class SecretFact(Fact):
 
 def _mentions(side: Snapshot, path: str, needles: Needles) -> bool:
     source = side.tree.find(path)
-    if source is None or not needles:
-        return source is not None
-    text = source.text if "\n" in "".join(needles) else source.distinct_lines
-    return any(map(text.__contains__, needles))
+    return source is not None and (not needles or any(map(source.text.__contains__, needles)))
 
 
 def _files(side: Snapshot, needles: Needles) -> list[FileFacts]:
@@ -146,9 +143,7 @@ def _lines(side: Snapshot, needles: Needles) -> Iterator[LineFact]:
 
 def _secrets(side: Snapshot, needles: Needles) -> Iterator[SecretFact]:
     for path, text in _texts(side, needles):
-        for token in (
-            secrets.issued_tokens(text) if any(secrets.issued_tokens(side.tree.source(path).distinct_lines)) else ()
-        ):
+        for token in secrets.issued_tokens(text):
             yield SecretFact(
                 token.what, f"{text[token.start : token.hidden]}...", Span(path, token.start, token.end), True
             )
