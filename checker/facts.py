@@ -10,7 +10,7 @@ from checker.source import Span
 from checker.structs import Struct
 
 if TYPE_CHECKING:
-    from checker.readers.yaml import Node
+    from checker.readers.nodes import Node
 
 EMPTY: Mapping[str, Any] = MappingProxyType({})
 

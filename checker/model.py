@@ -27,7 +27,8 @@ from typing import (
 )
 
 from checker.errors import UsageError
-from checker.readers.yaml import Node, read_yaml
+from checker.readers.nodes import Node
+from checker.readers.yaml import read_yaml
 from checker.source import Source
 
 T = TypeVar("T")

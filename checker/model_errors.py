@@ -8,7 +8,7 @@ from pydantic import TypeAdapter, ValidationError
 from pydantic_core import ErrorDetails
 
 from checker.model import fail
-from checker.readers.yaml import Node
+from checker.readers.nodes import Node
 from checker.source import Source
 from checker.wording import did_you_mean
 

@@ -10,7 +10,8 @@ from functools import cache, cached_property
 from checker import model, shipped
 from checker.config import Level, RuleSettings, Settings
 from checker.errors import LimitError, UnreadableError, UsageError
-from checker.readers.yaml import YAML, Node
+from checker.readers.nodes import Node
+from checker.readers.yaml import YAML
 from checker.repo.tree import Tree
 from checker.rules import Rule
 from checker.source import Memo, Source

@@ -9,7 +9,8 @@ from typing import Any
 from checker.change import Change
 from checker.facts import Problem
 from checker.policy import CONFIG, FOLDER
-from checker.readers.yaml import Node, read_yaml
+from checker.readers.nodes import Node
+from checker.readers.yaml import read_yaml
 from checker.repo.tree import Tree
 from checker.source import Span
 

@@ -14,7 +14,7 @@ from checker import kinds, model
 from checker.config import Level, RuleSettings
 from checker.findings import Severity
 from checker.globs import check_patterns, matcher
-from checker.readers.yaml import Node
+from checker.readers.nodes import Node
 from checker.source import Memo, Source
 from checker.wording import did_you_mean
 

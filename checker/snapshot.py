@@ -15,9 +15,10 @@ from checker.layout.detect import detect
 from checker.policy import FOLDER, Policy
 from checker.readers.files import is_readable, read_file
 from checker.readers.image_comment import image_comment
+from checker.readers.nodes import Node
 from checker.readers.requirements import with_requirements
 from checker.readers.scalars import ambiguous_scalars
-from checker.readers.yaml import YAML, Node, read_yaml
+from checker.readers.yaml import YAML, read_yaml
 from checker.repo.tree import MemoryTree, Tree
 from checker.source import Memo, Source, Span
 from checker.structs import Struct

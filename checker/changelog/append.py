@@ -10,7 +10,8 @@ from collections.abc import Sequence
 from checker.changelog.blocks import blocks
 from checker.changelog.log import Log
 from checker.errors import UsageError
-from checker.readers.yaml import Seq, read_yaml
+from checker.readers.nodes import Seq
+from checker.readers.yaml import read_yaml
 from checker.source import Edit, Source
 
 _RECENT = 20_000  # characters at the end of the log that show its habits

@@ -7,7 +7,8 @@ from collections import Counter
 from collections.abc import Sequence
 
 from checker.facts import Problem
-from checker.readers.yaml import Node, Seq, read_yaml
+from checker.readers.nodes import Node, Seq
+from checker.readers.yaml import read_yaml
 from checker.source import Source, Span
 from checker.structs import Struct
 

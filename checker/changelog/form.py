@@ -10,7 +10,7 @@ from checker.changelog.blocks import blocks
 from checker.changelog.log import Entry, Log
 from checker.changelog.revision import Revision, revision
 from checker.findings import Hit
-from checker.readers.yaml import Seq
+from checker.readers.nodes import Seq
 from checker.source import Edit, Source
 
 if TYPE_CHECKING:

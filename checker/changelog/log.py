@@ -8,7 +8,8 @@ from dataclasses import fields
 from typing import TYPE_CHECKING, Any
 
 from checker.model import Model
-from checker.readers.yaml import YAML, Node
+from checker.readers.nodes import Node
+from checker.readers.yaml import YAML
 from checker.source import Span
 from checker.structs import Struct
 from checker.wording import listing

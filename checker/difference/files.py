@@ -17,7 +17,8 @@ from checker.difference.weights import among, weights
 from checker.facts import EMPTY
 from checker.readers.files import SCRIPTS
 from checker.readers.launchers import launchers
-from checker.readers.yaml import YAML, Node, read_yaml
+from checker.readers.nodes import Node
+from checker.readers.yaml import YAML, read_yaml
 from checker.snapshot import Snapshot
 from checker.source import Source, Span
 

@@ -12,7 +12,7 @@ from checker.difference.scripts import Run
 from checker.difference.texts import written_form
 from checker.difference.values import Value, deltas, leaves, of_node
 from checker.difference.weights import among
-from checker.readers.yaml import Node
+from checker.readers.nodes import Node
 from checker.source import Span
 
 

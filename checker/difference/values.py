@@ -9,7 +9,7 @@ from typing import Any
 
 from checker.difference.facts import Delta, Part
 from checker.facts import Word
-from checker.readers.yaml import Node
+from checker.readers.nodes import Node
 from checker.source import Span
 from checker.structs import Struct
 

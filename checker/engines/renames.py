@@ -17,7 +17,8 @@ from checker.engines.release import window_of
 from checker.engines.users import Users, users_of
 from checker.facts import Word
 from checker.readers.files import is_readable
-from checker.readers.yaml import YAML, Node, read_yaml
+from checker.readers.nodes import Node
+from checker.readers.yaml import YAML, read_yaml
 from checker.source import Edit, Source, Span
 
 if TYPE_CHECKING:

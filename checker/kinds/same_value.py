@@ -13,7 +13,7 @@ from checker.model import Model
 from checker.pins.readers import may_hold_pins
 
 if TYPE_CHECKING:
-    from checker.readers.yaml import Node
+    from checker.readers.nodes import Node
     from checker.rules import Rule
     from checker.snapshot import Snapshot
 

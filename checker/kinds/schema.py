@@ -60,7 +60,8 @@ def _check_roles(params: Params, side: Snapshot) -> Iterator[Hit]:
 
 
 def _check_files(rule: Rule, params: Params, side: Snapshot) -> Iterator[Hit | Skipped]:
-    from checker.readers.yaml import Scalar, read_yaml
+    from checker.readers.nodes import Scalar
+    from checker.readers.yaml import read_yaml
     from checker.schemas.places import judge
 
     for path in filter(matcher(params.files), side.paths):

@@ -10,7 +10,7 @@ from checker.layout.inputs import text_of
 from checker.layout.measures import Measure, measures
 from checker.layout.points import node_at
 from checker.layout.profile import Points
-from checker.readers.yaml import Node
+from checker.readers.nodes import Node
 from checker.source import Span
 from checker.structs import Struct
 

@@ -12,7 +12,7 @@ from checker.facts import EMPTY, Config, Point, Word
 from checker.layout.derive import Derivation
 from checker.layout.points import CONCURRENCY, lookup, node_at
 from checker.layout.profile import Profile
-from checker.readers.yaml import Node
+from checker.readers.nodes import Node
 from checker.shell.values import computed
 from checker.source import Source
 

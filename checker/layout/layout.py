@@ -15,7 +15,8 @@ from checker.globs import matcher
 from checker.layout.detect import ProfileFile, paths_matching
 from checker.layout.points import Row, rows_of
 from checker.layout.runners import Machines
-from checker.readers.yaml import Node, read_yaml
+from checker.readers.nodes import Node
+from checker.readers.yaml import read_yaml
 from checker.repo.tree import Tree
 from checker.source import Memo, Source
 from checker.wording import did_you_mean

@@ -7,7 +7,7 @@ from typing import Any
 
 from checker.facts import Config, Point
 from checker.layout.profile import Points
-from checker.readers.yaml import Node
+from checker.readers.nodes import Node
 from checker.structs import Struct
 
 CONCURRENCY, SCENARIO = "conc", "scenario"

@@ -11,7 +11,7 @@ from checker.layout.claims import Disagreement, block_of, blocks_of, claim_of
 from checker.layout.measures import measures
 from checker.layout.points import CONCURRENCY, lookup, node_at
 from checker.layout.profile import Points
-from checker.readers.yaml import Node
+from checker.readers.nodes import Node
 from checker.recipes.format import workers
 
 _GPU = re.compile(r"\b(?:g?[abh]\d{2,3}|mi\d{3}x)\b")

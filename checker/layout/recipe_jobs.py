@@ -12,7 +12,8 @@ from checker.layout.inputs import render, text_of
 from checker.layout.jobs import bound, inputs_at, locate, missing
 from checker.layout.points import CONCURRENCY
 from checker.layout.targets import Reference, Target
-from checker.readers.yaml import Node, read_yaml
+from checker.readers.nodes import Node
+from checker.readers.yaml import read_yaml
 from checker.recipes.format import is_recipe
 from checker.recipes.launches import launches_of
 from checker.recipes.variants import SelectorError, Variant, selected

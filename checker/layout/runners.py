@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from checker.layout.profile import Runners
-from checker.readers.yaml import Node
+from checker.readers.nodes import Node
 
 
 class Machines:

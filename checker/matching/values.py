@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any, ClassVar
 
 from checker.facts import Config, Launch, Point, Setting, Word
-from checker.readers.yaml import Node
+from checker.readers.nodes import Node
 from checker.source import Span
 from checker.structs import Struct
 

@@ -20,7 +20,7 @@ from checker.readers.embedded import (
     variable,
 )
 from checker.readers.mounts import Mount, mount, with_mounted
-from checker.readers.yaml import Node
+from checker.readers.nodes import Node
 from checker.repo.tree import Tree
 from checker.shell.values import join, plain, unknown
 from checker.shell.wrappers import as_setting

@@ -7,7 +7,8 @@ import posixpath
 from collections.abc import Iterator, Mapping, Sequence
 
 from checker.facts import Argument, Launch, Word
-from checker.readers.yaml import Map, Node, Scalar, Seq, read_yaml
+from checker.readers.nodes import Map, Node, Scalar, Seq
+from checker.readers.yaml import read_yaml
 from checker.repo.tree import Tree
 from checker.shell.texts import HOLE, Spliced
 from checker.shell.values import computed, pieces_of

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from checker.facts import Problem
-from checker.readers.yaml import Node
+from checker.readers.nodes import Node
 from checker.source import Source
 
 _WORD = re.compile(r"(?i)on|off|yes|no").fullmatch

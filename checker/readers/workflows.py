@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from checker.facts import FileFacts, Setting, Word
 from checker.readers.embedded import Env, filled, script_facts, variable
-from checker.readers.yaml import Node
+from checker.readers.nodes import Node
 from checker.repo.tree import Tree
 from checker.source import Source, Span
 

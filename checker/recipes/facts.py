@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from functools import cache
 
 from checker.facts import Command, FileFacts, Launch, Problem, Setting, Word
+from checker.readers.nodes import Map, Node
 from checker.readers.scalars import ambiguous_scalars
-from checker.readers.yaml import Map, Node, read_yaml
+from checker.readers.yaml import read_yaml
 from checker.recipes.format import BASE
 from checker.recipes.launches import image_of, launches_of, settings_of
 from checker.recipes.variants import ZIP, SelectorError, selected, zip_size

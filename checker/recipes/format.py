@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from checker.readers.yaml import Node
+from checker.readers.nodes import Node
 from checker.structs import Struct
 
 ROLES = {"agg": "aggregated", "prefill": "prefill", "decode": "decode"}  # with the name that schema 1 uses

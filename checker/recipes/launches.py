@@ -8,7 +8,7 @@ from functools import lru_cache
 
 from checker.facts import Argument, Launch, Setting, Word
 from checker.readers.engine_config import NESTED_ENGINES, flattened, words_of
-from checker.readers.yaml import Node
+from checker.readers.nodes import Node
 from checker.recipes.format import Role, roles_of
 from checker.recipes.variants import Variant
 

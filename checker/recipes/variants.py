@@ -6,7 +6,8 @@ import re
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
 
-from checker.readers.yaml import Map, Node, read_yaml
+from checker.readers.nodes import Map, Node
+from checker.readers.yaml import read_yaml
 from checker.recipes.format import BASE
 from checker.source import Memo, Source, Span
 from checker.wording import did_you_mean

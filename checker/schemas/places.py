@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Iterator
 from typing import TYPE_CHECKING
 
-from checker.readers.yaml import Map, Node, Seq
+from checker.readers.nodes import Map, Node, Seq
 from checker.schemas.keywords import Slice
 from checker.source import Source, Span
 from checker.structs import Struct

@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING
 from checker.pins.readers.mention import Mention, repository_name
 from checker.pins.readers.text import read_text, without_comments
 from checker.pins.values import MAY_BE_PINNED, parse_value
-from checker.readers.yaml import Node, read_yaml
+from checker.readers.nodes import Node
+from checker.readers.yaml import read_yaml
 
 if TYPE_CHECKING:
     from checker.pins.tables import Tables
