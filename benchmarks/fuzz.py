@@ -1,6 +1,6 @@
 """Feeds mutated files to a reader, and reports each crash and each slow input.
 
-    python benchmarks/fuzz.py {parser,evaluator,readers} FOLDER --minutes 10 --out crashes/
+    python benchmarks/fuzz.py {parser,evaluator,readers,yaml} FOLDER --minutes 10 --out crashes/
 
 FOLDER holds the real files to start from.
 """
@@ -15,8 +15,12 @@ import time
 import traceback
 from pathlib import Path
 
+from checker.facts import Problem
 from checker.policy import Policy
 from checker.readers.files import SCRIPTS, is_readable
+from checker.readers.yaml import YAML
+from checker.readers.yaml_events import compose
+from checker.readers.yaml_lines import read_lines
 from checker.repo.tree import MemoryTree, Tree, WorkTree
 from checker.reports.text import render
 from checker.run import check_tree
@@ -61,6 +65,10 @@ def mutated(text: str, chance: random.Random, window: int | None) -> str:
 def attempt(target: str, path: str, text: str, under: Tree | None) -> None:
     if target == "parser":
         parse(Source(path, text))
+    elif target == "yaml":
+        problems: list[Problem] = []
+        if (root := read_lines(path, text)) and (repr([root]) != repr([*compose(path, text, problems)]) or problems):
+            raise AssertionError("the line reader and the C parser disagree")
     else:
         tree = MemoryTree({path: text}, under)
         render(check_tree(Snapshot(tree, Policy(tree))))
@@ -72,15 +80,21 @@ def too_slow(*_: object) -> None:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("target", choices=["parser", "evaluator", "readers"])
+    parser.add_argument("target", choices=["parser", "evaluator", "readers", "yaml"])
     parser.add_argument("folder", type=Path)
     parser.add_argument("--minutes", type=float, default=10)
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--out", type=Path, required=True)
     arguments = parser.parse_args()
-    chance, real, shell = random.Random(arguments.seed), WorkTree(arguments.folder), arguments.target != "readers"
+    chance, real, shell = (
+        random.Random(arguments.seed),
+        WorkTree(arguments.folder),
+        arguments.target in ("parser", "evaluator"),
+    )
     sources = (real.find(path) for path in real.paths if is_readable(path) and path.endswith(SCRIPTS) == shell)
     seeds = [source for source in sources if source and (shell or len(source.text) < 8_000)]
+    if arguments.target == "yaml":
+        seeds = [source for source in seeds if source.path.endswith(YAML)]
     demo = WorkTree(DEMO)
     configs = [demo.source(path) for path in demo.paths if path.endswith(".yaml")]
     signal.signal(signal.SIGPROF, too_slow)

@@ -11,11 +11,14 @@ import argparse
 import compileall
 import os
 import re
+import signal
 import statistics
 import subprocess
 import sys
 import tempfile
-from collections.abc import Callable, Sequence
+import time
+from collections.abc import Callable, Iterator, Sequence
+from itertools import cycle
 from pathlib import Path
 from typing import NamedTuple
 
@@ -33,14 +36,40 @@ def git(folder: Path, *words: str) -> str:
     return subprocess.run(["git", *words], cwd=folder, check=True, capture_output=True, text=True).stdout
 
 
-def measure(command: Sequence[str], folder: Path) -> tuple[float, float]:
-    """The CPU seconds, with those of child processes, and the peak megabytes."""
-    process = subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
+class Usage(NamedTuple):
+    seconds: float  # of CPU time, with that of child processes
+    megabytes: float
+
+
+def ended(process: subprocess.Popen[bytes], options: int = 0) -> Usage | None:
+    pid, status, usage = os.wait4(process.pid, options)
+    if not pid:
+        return None
     process.returncode = os.waitstatus_to_exitcode(status)
     if process.returncode not in (0, 1):
-        sys.exit(f"{' '.join(command[:6])} ended with {process.returncode}")
-    return usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
+        sys.exit(f"{process.args!s:.100} ended with {process.returncode}")
+    return Usage(usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
+
+
+def time_check(tree: Path, staged: bool) -> Usage:
+    usage = ended(subprocess.Popen([*POLICY, *["--staged"] * staged], cwd=tree, stdout=subprocess.DEVNULL))
+    assert usage
+    return usage
+
+
+def time_yamllint(tree: Path, files: Sequence[str], meanwhile: Iterator[None]) -> float:
+    """It is paused every second for a step of `meanwhile`, so that a slow spell of the machine weighs on both."""
+    process = subprocess.Popen([sys.executable, "-m", "yamllint", *files], cwd=tree, stdout=subprocess.DEVNULL)
+    try:
+        while True:
+            time.sleep(1)
+            os.kill(process.pid, signal.SIGSTOP)
+            next(meanwhile)
+            os.kill(process.pid, signal.SIGCONT)
+            if usage := ended(process, os.WNOHANG):
+                return usage.seconds
+    finally:
+        process.kill()
 
 
 def rewrite(file: Path, change: Callable[[str], str]) -> None:
@@ -102,6 +131,7 @@ def edit_grown_changelog(tree: Path) -> None:
 class Case(NamedTuple):
     edit: Callable[[Path], None] | None
     staged: bool = False
+    once: bool = False  # it is slow, and is run once and only with `--scale`
     grows: str = ""  # the case that it is a larger copy of
 
 
@@ -111,10 +141,10 @@ CASES = {
     "staged recipe": Case(edit_recipe, True),
     "staged master and changelog": Case(edit_master, True),
     "staged unrelated file": Case(edit_unrelated, True),
-    "staged shared library": Case(edit_library, True),
-    "ten times the configs": Case(grow_configs, grows="whole tree"),
-    "10 MB changelog": Case(grow_changelog, grows="whole tree"),
-    "10 MB changelog, staged entry": Case(edit_grown_changelog, True, "staged master and changelog"),
+    "staged shared library": Case(edit_library, True, once=True),
+    "ten times the configs": Case(grow_configs, once=True, grows="whole tree"),
+    "10 MB changelog": Case(grow_changelog, once=True, grows="whole tree"),
+    "10 MB changelog, staged entry": Case(edit_grown_changelog, True, once=True, grows="staged master and changelog"),
 }
 
 
@@ -131,32 +161,35 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("clone", type=Path)
     parser.add_argument("commit")
-    parser.add_argument("--runs", type=int, default=7)
-    parser.add_argument("--scale", action="store_true", help="also time ten times the configs, and a 10 MB changelog")
+    parser.add_argument("--runs", type=int, default=5, help="of yamllint")
+    parser.add_argument("--scale", action="store_true", help="also time a library edit and much larger trees")
     arguments = parser.parse_args()
     compileall.compile_dir(Path(checker.__file__).parent, quiet=1)  # as an installed package is
-    cases = {title: case for title, case in CASES.items() if arguments.scale or not case.grows}
-    yardstick, results = list[float](), {title: list[tuple[float, float]]() for title in cases}
+    cases = {title: case for title, case in CASES.items() if arguments.scale or not case.once}
+    yardstick, results = list[float](), {title: list[Usage]() for title in cases}
     with tempfile.TemporaryDirectory() as scratch:
         trees = {
             title: checkout(arguments.clone, arguments.commit, Path(scratch, str(number)), case)
             for number, (title, case) in enumerate(cases.items())
         }
-        files = git(trees["whole tree"], "ls-files", "*.yaml").splitlines()
-        # Every round times all of them, so that a slow spell of the machine weighs on each alike.
-        for _ in range(arguments.runs):
-            yardstick.append(measure([sys.executable, "-m", "yamllint", *files], trees["whole tree"])[0])
-            for title, case in cases.items():
-                results[title].append(measure([*POLICY, *["--staged"] * case.staged], trees[title]))
 
-    medians = {title: statistics.median(seconds for seconds, _ in runs) for title, runs in results.items()}
-    print(f"{f'yamllint, {len(files)} files':32} {statistics.median(yardstick):6.2f} s")
-    for title, case in cases.items():
-        ratios = [peer / seconds for peer, (seconds, _) in zip(yardstick, results[title], strict=True)]
-        share = f"1/{statistics.median(ratios):.1f} (1/{min(ratios):.1f} to 1/{max(ratios):.1f})"
-        if case.grows:
-            share = f"{medians[title] / medians[case.grows]:.1f} times the {case.grows}"
-        print(f"{title:32} {medians[title]:6.2f} s {max(peak for _, peak in results[title]):5.0f} MB  {share}")
+        def run(title: str) -> None:
+            results[title].append(time_check(trees[title], cases[title].staged))
+
+        files = git(trees["whole tree"], "ls-files", "*.yaml").splitlines()
+        turns = map(run, cycle([title for title, case in cases.items() if not case.once]))
+        for _ in range(arguments.runs):
+            yardstick.append(time_yamllint(trees["whole tree"], files, turns))
+        for title in (title for title, case in cases.items() if case.once):
+            run(title)
+
+    peer = statistics.mean(yardstick)
+    means = {title: statistics.mean(usage.seconds for usage in runs) for title, runs in results.items() if runs}
+    print(f"{f'yamllint, {len(files)} files':32} {len(yardstick):3} runs {peer:6.2f} s")
+    for title, seconds in means.items():
+        runs, smaller = results[title], cases[title].grows
+        share = f"{seconds / means[smaller]:.1f} times the {smaller}" if smaller else f"1/{peer / seconds:.2f}"
+        print(f"{title:32} {len(runs):3} runs {seconds:6.2f} s {max(one.megabytes for one in runs):5.0f} MB  {share}")
 
 
 if __name__ == "__main__":
