@@ -80,11 +80,8 @@ def sought(catalog: Catalog, written: str) -> str:
     return written.replace("_", "-") if catalog.overlay.flexible and written[:2] == "--" else written
 
 
+@lru_cache(maxsize=1 << 14)
 def match(edition: Edition, entry: str, text: str) -> Match:
-    return edition.memo(_match, entry, text)
-
-
-def _match(edition: Edition, entry: str, text: str) -> Match:
     written, equals, value = text.partition("=")
     key, inline = "", value if equals else None
     if edition.catalog.overlay.flexible:

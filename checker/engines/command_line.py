@@ -15,6 +15,7 @@ from checker.readers.engine_config import words_of
 from checker.structs import Struct
 
 _CONFIG = "--config"
+_FALSE = frozenset(form for word in ("false", "no", "off") for form in (word, word.title(), word.upper()))
 
 
 class FlagFault(Struct):
@@ -215,7 +216,7 @@ def _repeated(loser: Item, winner: Item, option: str, same: bool) -> FlagFault:
 
 def _without_effect(window: Window, launch: Launch, line: _Line, from_file: bool) -> Iterator[FlagFault]:
     for argument in launch.arguments:
-        if argument.value.text and argument.value.data is False:
+        if argument.value.text in _FALSE and argument.value.data is False:
             fault = window.catalog.memo(_false_fault, window, launch.entry, argument.flag, from_file)
             if fault and not _is_set(window.editions[-1], launch.entry, argument, line.flags):
                 yield FlagFault(fault, argument.key.word, argument.flag)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
+from functools import lru_cache
 
 from checker.engines import variable_faults
 from checker.engines.catalog import Catalog
@@ -36,14 +37,15 @@ def judge_settings(catalog: Catalog, image: str | None, settings: Iterable[Setti
     for setting in settings:
         name, value = setting.name, setting.value
         if name in names or name.startswith(prefixes):
-            for fault in catalog.memo(
-                _faults, image, name, value.text if value.known and TEMPLATE not in value.text else None
+            for fault in _faults(
+                catalog, image, name, value.text if value.known and TEMPLATE not in value.text else None
             ):
                 of_value = fault.code.endswith("value")
                 subject = f"{name} {value.text}" if of_value and value.literal else name
                 yield VariableFault(fault, setting, subject, not value.maybe and not (of_value and value.assumed))
 
 
+@lru_cache(maxsize=1 << 12)
 def _faults(catalog: Catalog, image: str | None, name: str, value: str | None) -> tuple[Fault, ...]:
     window = window_of(catalog, image)
     of_name = variable_faults.name_fault(window, name, value)

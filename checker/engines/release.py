@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import NamedTuple
 
 from checker.engines.catalog import Catalog, Edition, catalogs
@@ -100,6 +101,7 @@ class Window(Struct):
         return len(self.editions) == len(self.catalog.editions) > 1
 
 
+@lru_cache(maxsize=1 << 10)
 def window_of(catalog: Catalog, image: str | None) -> Window:
     return catalog.memo(_window, (image or "").strip())
 

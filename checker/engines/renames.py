@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
-from operator import attrgetter
 from typing import TYPE_CHECKING
 
 from checker.engines import flag_faults, variable_faults
@@ -15,7 +14,7 @@ from checker.engines.environment import is_read_by_repository
 from checker.engines.faults import since, usable
 from checker.engines.release import window_of
 from checker.engines.users import Users, users_of
-from checker.facts import Word
+from checker.facts import Launch, Word
 from checker.readers.files import is_readable
 from checker.readers.nodes import Node
 from checker.readers.yaml import YAML, read_yaml
@@ -24,7 +23,6 @@ from checker.source import Edit, Source, Span
 if TYPE_CHECKING:
     from checker.snapshot import Snapshot
 
-_text_of, _flag_of = attrgetter("text"), attrgetter("flag")
 _PRINTERS = ("echo", "printf")
 
 
@@ -145,8 +143,9 @@ def flag_edits(side: Snapshot, catalog: Catalog, entry: str, word: Word, value: 
 def _written_at(source: Source, word: Word, text: str) -> Span | None:
     """Where a word's text stands in the file letter for letter."""
     start = word.span.start + (source.text[word.span.start : word.span.start + 1] in ("'", '"'))
-    whole = word.span.path == source.path and re.compile(rf"{re.escape(text)}(?![\w$-])").match(source.text, start)
-    return source.span(start, start + len(text)) if whole else None
+    end = start + len(text)
+    whole = word.span.path == source.path and source.text[start:end] == text
+    return source.span(start, end) if whole and not re.match(r"[\w$-]", source.text[end : end + 1]) else None
 
 
 def _reaches_only_launches(users: Users, word: Word) -> bool:
@@ -165,8 +164,7 @@ def _reaches_only_launches(users: Users, word: Word) -> bool:
 def _meets_successor(side: Snapshot, catalog: Catalog, path: str, written: str, new: str) -> bool:
     """Whether a launch has both names. Which of them wins may depend on their spelling."""
     by_edition: dict[tuple[Edition, str], list[set[str]]] = defaultdict(list)
-    for launch in {id(launch.argv): launch for launch in users_of(side, catalog, path).launches}.values():
-        texts = {*map(_text_of, launch.argv), *map(_flag_of, launch.arguments)}
+    for launch, texts in side.memo(_texts_by_launch, catalog, path):
         for edition in window_of(catalog, launch.image.text if launch.image else None).editions[-1:]:
             by_edition[edition, launch.entry].append(texts)
     for (edition, entry), lines in by_edition.items():
@@ -176,6 +174,11 @@ def _meets_successor(side: Snapshot, catalog: Catalog, path: str, written: str, 
         if any(line & olds and line & rivals for line in lines):
             return True
     return False
+
+
+def _texts_by_launch(side: Snapshot, catalog: Catalog, path: str) -> list[tuple[Launch, set[str]]]:
+    launches = {id(launch.argv): launch for launch in users_of(side, catalog, path).launches}.values()
+    return [(one, {word.text for word in one.argv} | {argument.flag for argument in one.arguments}) for one in launches]
 
 
 def _option(edition: Edition, entry: str, written: str) -> str | None:

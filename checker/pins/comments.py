@@ -48,7 +48,8 @@ def _references(source: Source, tables: Tables, only_binding: bool) -> tuple[Ref
             if not _may_refer(sentence[0], tables, only_binding):
                 continue
             names = [one for one in re.finditer(_FILE_NAME, sentence[0]) if _names_a_file(one[1])]
-            prose = re.sub(_FILE_NAME, lambda one: "" if _names_a_file(one[1]) else one[0], sentence[0])
+            cuts = [0, *(edge for name in names for edge in name.span()), len(sentence[0])]
+            prose = "".join(sentence[0][start:end] for start, end in zip(cuts[::2], cuts[1::2], strict=True))
             words = set(re.findall("[a-z]+", prose.lower().replace("n't", " not").replace("not forget", "")))
             if words & tables.apart and "forget" not in words:
                 continue

@@ -52,8 +52,9 @@ class Node(msgspec.Struct, eq=False, gc=False, repr_omit_defaults=True):
     @property
     def word(self) -> Word:
         """A scalar's text, placed inside its quotes."""
-        quote = 1 if self.style in ("'", '"') else 0
-        return Word(self.text or "", Span(self.path, self.start + quote, self.end - quote))
+        if self.style and self.style in "'\"":
+            return Word(self.text or "", Span(self.path, self.start + 1, self.end - 1))
+        return Word(self.text or "", Span(self.path, self.start, self.end))
 
     def embedded(self, source: Source) -> Embedded:
         """A scalar's text, for a reader of what it holds."""
@@ -102,7 +103,10 @@ class Seq(Node):
 class Map(Node):
     @property
     def data(self) -> Any:
-        return {key: node.data for key, node in self.entries.items()}
+        return {
+            key: _typed(node.text) if type(node) is Scalar and not node.style else node.data  # half the calls
+            for key, node in self.entries.items()
+        }
 
 
 @lru_cache(maxsize=1 << 15)

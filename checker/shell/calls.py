@@ -139,9 +139,9 @@ class Calls(Builtins):
         elif own or self.wanted or self.sink is not None or self._matters(self._effects(function)):
             return False
         effects = self._effects(function)
-        self.reads |= effects.reads
-        self.touched.update(effects.assigns)
         if not self.survey:
+            self.reads |= effects.reads
+            self.touched.update(effects.assigns)
             self._note_inputs(effects)
         assigns = effects.assigns
         self.state.update({name: one for name, one in assigns.items() if name not in self.state} if own else assigns)

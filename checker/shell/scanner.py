@@ -71,7 +71,10 @@ class Scanner:
             self.at += 1
             self.read_documents()
         text, start = self.text, self.at
-        if (char := text[start : start + 1]) not in " \t\n\\#":
+        if (char := text[start : start + 1]) == "\n":
+            start = self.at = start + 1
+            char = text[start : start + 1]
+        if char not in " \t\n\\#":
             return char
         gap = _GAP(text, start)
         assert gap
