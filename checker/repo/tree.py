@@ -19,8 +19,8 @@ FILE, LINK, SUBMODULE = "file", "link", "submodule"
 _KINDS = {"120000": LINK, "160000": SUBMODULE}
 _NEVER_SOURCE = {".git", "node_modules", "__pycache__"}
 
-# Trees that share one of these parse a file that they have in common once.
-Sources = dict[Hashable, Source]
+# Trees that share one of these parse a file that they have in common once. A key is a path, or that and a blob.
+Sources = dict[Hashable, list[Source]]
 
 
 class Tree(Memo):
@@ -92,11 +92,12 @@ class Tree(Memo):
         return self._opened[path]
 
     def _open(self, path: str) -> Source:
-        data = self.content(path)
-        key = (path, len(data), hash(data))
-        if key not in self.sources:
-            self.sources[key] = Source.decode(path, data)
-        return self.sources[key]
+        new, versions = Source.decode(path, self.content(path)), self.sources.setdefault(path, [])
+        for known in versions:
+            if known.text == new.text and known.bom == new.bom:
+                return known
+        versions.append(new)
+        return new
 
     def find(self, path: str) -> Source | None:
         """Like `source`, for callers that leave it to the file's own reader to report why it cannot be read."""
@@ -138,8 +139,8 @@ class GitTree(Tree):
     def _open(self, path: str) -> Source:
         key = (path, self.objects[path])
         if key not in self.sources:
-            self.sources[key] = super()._open(path)
-        return self.sources[key]
+            self.sources[key] = [super()._open(path)]
+        return self.sources[key][0]
 
     def find_all(self, paths: Iterable[str]) -> list[Source]:
         paths, objects = list(paths), self.objects

@@ -169,7 +169,10 @@ class Evaluator(Calls):
             if name == "printf" and len(words) > 2 and words[1].text == "-v":
                 self.print_to_variable(words[1:], span)
                 return
-            if name in _SILENT and self.sink is None and not self.survey:
+            if name in _SILENT and self.sink is None:
+                if self.survey:
+                    self._record(words, _BARE, span, start, redirects, stdin)
+                    self.ran_program = True
                 return
         inner = unwrap(words) if function is None and name.rpartition("/")[2] in PROGRAMS else _BARE
         command = self._record(words if inner is _BARE else inner.words, inner, span, start, redirects, stdin)
@@ -226,9 +229,6 @@ class Evaluator(Calls):
 
     def _program(self, command: Command, inner: Unwrapped) -> None:
         program, words = command.program, command.words
-        if program in _SILENT and self.sink is None:
-            self.status, self.ran_program = 0, True
-            return
         if self.context.is_launch and self.context.is_launch(command):
             self.launched += 1
         given = self.state.get(INPUT, UNSET).value
