@@ -75,10 +75,10 @@ def _given(engine: str, argv: Sequence[Word]) -> dict[str, Given]:
 
 def measures(launch: Launch) -> Mapping[str, Measure]:
     """Only those that are certain."""
-    return _of_line(launch.engine, _Line(launch.argv), launch.span)
+    return _of_words(launch.engine, _SameWords(launch.argv), launch.span)
 
 
-class _Line:
+class _SameWords:
     """Words compared by identity. The points of a recipe share theirs, which are slow to compare one by one."""
 
     __slots__ = ("argv",)
@@ -90,12 +90,12 @@ class _Line:
         return id(self.argv)
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, _Line) and self.argv is other.argv
+        return isinstance(other, _SameWords) and self.argv is other.argv
 
 
 @lru_cache(maxsize=1 << 12)
-def _of_line(engine: str, line: _Line, span: Span) -> Mapping[str, Measure]:
-    argv = line.argv
+def _of_words(engine: str, words: _SameWords, span: Span) -> Mapping[str, Measure]:
+    argv = words.argv
     hidden = [
         word
         for index, word in enumerate(argv[1:])
