@@ -14,7 +14,7 @@ from checker.errors import UsageError
 from checker.model import Model, build, document, fail, written_name
 from checker.source import Source
 
-_BALANCED = re.compile(r"""(?:[^'"\\]++|\\.|'[^']*+'|"(?:[^"\\]|\\.)*+")*+""", re.DOTALL)
+_BALANCED = re.compile(r"""(?>(?:[^'"\\]++|\\.|'[^']*+'|"(?>(?:[^"\\]|\\.)*)")*)""", re.DOTALL)
 
 
 def _check_quotes(text: str) -> None:

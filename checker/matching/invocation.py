@@ -92,7 +92,7 @@ def _read_flag(word: Value, following: Sequence[Value], valued: Sequence[str], r
     """Returns the number of following words that the flag uses up."""
     name, equals, rest = word.text.partition("=")
     spellings = [(name, rest if equals else None)]
-    if name[1] != "-" and len(name) > 2 and name not in valued:
+    if len(name) > 2 and name[1] != "-" and name not in valued:
         spellings += _cluster(word.text, valued)
     for flag, attached in spellings:
         result.flags.append(Value(flag, word.span, shown=name))

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from checker.repo.tree import Tree
 
 _BLOCK = r"#(?<!\S#)(?!!).*(?:\n[ \t]*#.*)*"
-_FILE_NAME = r"(?<![\w./:@$}~-])/{0,2}((?:[\w.-]+/)*+[\w.-]*\w)"
+_FILE_NAME = r"(?<![\w./:@$}~-])/{0,2}((?>(?:[\w.-]+/)*)[\w.-]*\w)"
 _ENDING = re.compile(r"\.(?:sh|bash|cmake|txt|in|toml|ya?ml|json|py|env|cfg|mk|hcl|commit)\b").search
 _REACH = 30  # lines from a comment to the last pin that it can be about
 

@@ -21,8 +21,8 @@ from checker.structs import Struct
 
 _KEY = r"\w[\w./-]{0,200}+"
 _QUOTED = r""""[^"\\]*+"|'[^']*+'"""
-_PLAIN = r"(?:[\w/.$+(]|-(?=\S))(?:[^ :]++|:(?=\S)| ++(?=[^#:]))*+"
-_LINE = re.compile(rf"( *+)(- ++)?+(?:({_KEY}):(?: ++|$))?+(?:({_QUOTED}|{_PLAIN})? *+(?:(?<!\S)#.*)?$)?").match
+_PLAIN = r"(?:[\w/.$+(]|-(?=\S))(?>(?:[^ :]++|:(?=\S)| ++(?=[^#:]))*)"
+_LINE = re.compile(rf"( *+)(- ++)?(?:({_KEY}):(?: ++|$))?(?:({_QUOTED}|{_PLAIN})? *+(?:(?<!\S)#.*)?$)?").match
 _IN_FLOW = rf"(?:({_QUOTED}|[\w/][\w./+-]*+)|(?=[\[{{]))"
 _ENTRY = {"{": re.compile(rf" *({_KEY}): +{_IN_FLOW}").match, "[": re.compile(rf" *(){_IN_FLOW}").match}
 _AFTER_ENTRY = re.compile(r" *([],}])").match

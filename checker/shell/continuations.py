@@ -33,7 +33,7 @@ def _line_end(text: str, at: int) -> int:
 
 def _next_code(text: str, at: int) -> re.Match[str] | None:
     """The indentation and first word of the next line that is neither blank nor a comment."""
-    return re.compile(r"(?:[ \t]*(?:#[^\n]*)?\n)++([ \t]*)([^\s=]+)").match(text, at)
+    return re.compile(r"(?>(?:[ \t]*(?:#[^\n]*)?\n)+)([ \t]*)([^\s=]+)").match(text, at)
 
 
 def _belongs(text: str, start: int, following: re.Match[str]) -> bool:

@@ -26,7 +26,7 @@ _CLASSES = {
     "word": r"\w",
     "print": " -~",
 }
-_BRACKET = r"\[[!^]?+\]?+(?:\[:\w+:\]|\\.|[^\]])*+\]"
+_BRACKET = r"\[[!^]?+\]?+(?>(?:\[:\w+:\]|\\.|[^\]])*)\]"
 _GLOB = re.compile(rf"(?s)\\.|[?*+@!]\(|{_BRACKET}|\*+(?!\()|.")
 _LITERAL = re.compile(r"(?:[\w./:=,-]|\\[^\\])*").fullmatch
 _REPEATED_GROUP = re.compile(r"[*+}]\)+[*+{]")

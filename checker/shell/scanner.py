@@ -10,7 +10,9 @@ from checker.shell.syntax import Redirection
 from checker.shell.texts import Without, value_at
 from checker.source import Source, Span, Text
 
-_BLANKS = re.compile(r"(?:[ \t]+|\\\n)*+").match
+# Before Python 3.11.5 a possessive group keeps what a failed turn has matched. These two fail before matching anything.
+BLANKS = r"(?:[ \t]+|\\\n)*+"
+_BLANKS = re.compile(BLANKS).match
 _GAP = re.compile(r"(?:[ \t\n]+|\\\n|#[^\n]*)*+").match
 _COMMENTS = re.compile(r"#[^\n]*").finditer
 _TOKEN = re.compile(r";;&|;;|;&|&&|\|\||[;&|()<>]|[^\s;&|()<>]{1,40}").match

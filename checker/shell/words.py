@@ -9,7 +9,7 @@ from typing import Self
 
 from checker.facts import Problem, Word
 from checker.shell.escapes import unescape
-from checker.shell.scanner import ParseError, Scanner
+from checker.shell.scanner import BLANKS, ParseError, Scanner
 from checker.shell.syntax import Arithmetic, Block, Literal, Parameter, Part, Substitution, Template, Token
 from checker.shell.texts import Without
 from checker.shell.values import join
@@ -25,7 +25,7 @@ _USUAL_WORD = r"""
     ) (?=[ \t\n;&|)])"""
 _QUOTE = 4  # the groups before this one hold plain text, and those after it a name
 _USUAL = re.compile(_USUAL_WORD, re.VERBOSE | re.ASCII).match
-_NEXT_USUAL = re.compile(rf"(?:[ \t]+|\\\n)*+ (?!\#) {_USUAL_WORD}", re.VERBOSE | re.ASCII).match
+_NEXT_USUAL = re.compile(rf"{BLANKS} (?!\#) {_USUAL_WORD}", re.VERBOSE | re.ASCII).match
 _SPECIAL = re.compile(r"[*?{~]|\[.").search
 _NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_]*|[0-9@*#?$!-]").match
 _BRACED = re.compile(r"([#!](?=[\w@*]|[#?$!-]\}))?([A-Za-z_][A-Za-z0-9_]*|[0-9]+|[@*#?$!-])").match
@@ -213,7 +213,7 @@ class WordParser(Scanner):
             self.at += 1
             parts.append(Arithmetic(self.subscript(), quoted, self.span(start, self.at)))
         elif char == "'" and not quoted:
-            body = re.compile(r"(?:[^'\\]|\\.)*+'", re.DOTALL).match(text, start + 2)
+            body = re.compile(r"(?>(?:[^'\\]+|\\.)*)'", re.DOTALL).match(text, start + 2)
             if not body:
                 raise self.unclosed(start, "$'", "'")
             self.at = body.end()
@@ -300,7 +300,7 @@ class WordParser(Scanner):
 
     def _backquotes(self, quoted: bool) -> Part:
         start = self.at
-        body = re.compile(r"(?:[^`\\]|\\.)*+`", re.DOTALL).match(self.text, start + 1)
+        body = re.compile(r"(?>(?:[^`\\]+|\\.)*)`", re.DOTALL).match(self.text, start + 1)
         if not body:
             raise self.error(start, start + 1, "a backquote is never closed")
         self.at = body.end()

@@ -66,3 +66,8 @@ def test_a_limit_is_a_finding():
 def test_an_array_in_place_of_the_directory_is_no_crash():
     script = "PWD=(a b)\npip install --break-system-packages x > out\n"
     assert places({"a.sh": script}) == [("risk/break-system-packages", "a.sh", 2)]
+
+
+def test_a_flag_without_a_name_is_no_crash():
+    script = "pip install -=x --break-system-packages y\n"
+    assert places({"a.sh": script}) == [("risk/break-system-packages", "a.sh", 1)]

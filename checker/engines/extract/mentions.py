@@ -13,7 +13,7 @@ from typing import NamedTuple
 from checker.engines.extract.package import Package
 from checker.engines.records import Facts, stands_for
 
-_QUOTED = r"QQQ(?:[^Q\\]++|\\.|Q(?!QQ))*+QQQ|Q(?:[^Q\\\n]++|\\.)*+Q"
+_QUOTED = r"QQQ(?>(?:[^Q\\]++|\\.|Q(?!QQ))*)QQQ|Q(?>(?:[^Q\\\n]++|\\.)*)Q"
 _STRING = "|".join(_QUOTED.replace("Q", quote) for quote in "\"'")
 _NAME = r"[A-Z][A-Za-z0-9]*(?:_[A-Za-z0-9]+)+"
 _TOKEN = re.compile(

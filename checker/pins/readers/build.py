@@ -13,8 +13,8 @@ if TYPE_CHECKING:
     from checker.pins.tables import Tables
     from checker.source import Source
 
-_CMAKE_CALL = r"""\b(\w++)[ \t]*\(((?:"(?:\\.|[^"\\])*+"|[^()"])*+)\)"""
-_CMAKE_ARGUMENT = r""""((?:\\.|[^"\\])*+)"|([^\s"]+)"""
+_CMAKE_CALL = r"""\b(\w++)[ \t]*\(((?>(?:"(?>(?:\\.|[^"\\])*)"|[^()"])*))\)"""
+_CMAKE_ARGUMENT = r""""((?>(?:\\.|[^"\\])*))"|([^\s"]+)"""
 _CMAKE_PIN_KEYWORDS = ("GIT_TAG", "VERSION")
 _TOML_PAIR = r"""(?<![\w.-])["']?([\w.-]++)["']? *= *["'](?:==)?([^"'\n]*)["']"""
 

@@ -63,7 +63,7 @@ _CHECKOUT = (
 _BRANCH = rf"""(?<!\S)(?:-b|--branch|--revision)[ =]+["']?{_USE}"""
 _CLONE = r"""\bgit +clone\b(?:[^\n;&|]|(?<=\\)\n|(?<=\\\r)\n){0,400}"""
 _ADDRESS = r"""(?:://|git@)[^\s"']+"""
-_COMMENT = r"""\\.|'[^'\n]*'|"(?:\\.|[^"\\\n])*+"|(?<!\S)(#.*)"""
+_COMMENT = r"""\\.|'[^'\n]*'|"(?>(?:\\.|[^"\\\n])*)"|(?<!\S)(#.*)"""
 _MESSAGE = r"\s*(?:echo|printf)\b[^>|&;]*(?:>&2)?\s*$"
 _MAY_USE_VARIABLE = re.compile(r"==|git|FROM|:v?\$|-b").search
 _LONGEST_LINE = 10_000
