@@ -71,7 +71,7 @@ class _Comparer(Memo):
     @cached_property
     def _middle(self) -> Snapshot:
         """The base with the head's libraries."""
-        sources = filter(None, map(self.head.tree.find, self._libraries))
+        sources = self.head.tree.find_all(self._libraries)
         return self.base.over({self.change.old_path(one.path): one.encode(one.text) for one in sources})
 
     def _compare(self, old: Row, new: Row) -> Outcome:

@@ -39,7 +39,7 @@ def keys_naming(change: Change, paths: list[str]) -> set[str]:
     readers = [path for path in side.paths if path.endswith((*SCRIPTS, *YAML)) and not side.role(path)] if paths else []
     for _ in range(2):
         names = {posixpath.basename(path) for path in fresh}
-        sources = filter(None, map(side.tree.find, readers if names else ()))
+        sources = side.tree.find_all(readers if names else ())
         fresh = [one.path for one in sources if one.path not in reached and any(name in one.text for name in names)]
         reached.update(fresh)
     return side.layout.keys_using(reached) if side.layout and paths else set()

@@ -119,7 +119,7 @@ def _left_behind(after: Snapshot, goal: Goal, move: Move) -> Iterator[Note]:
             yield from (
                 Note(PERSON, launch.path, why) for why in judge_arguments(goal.catalog, launch, move.new).unchecked
             )
-    for source in filter(None, map(after.tree.find, sorted(paths))) if tag and move.old != move.new else ():
+    for source in after.tree.find_all(sorted(paths)) if tag and move.old != move.new else ():
         for number, line in enumerate(source.text.splitlines() if tag in source.text else (), 1):
             if tag in line.partition(" #")[0] and not line.lstrip().startswith("#") and move.new not in line:
                 yield Note(PERSON, f"{source.path}:{number}", f"this line still names `{tag}`")

@@ -63,9 +63,6 @@ class Edition(Memo):
                 return changes[version]
         return None
 
-    def table(self, table: str) -> Facts:
-        return {name: facts for name in self._stored[table] if (facts := self.stored(table, name)) is not None}
-
     def trait(self, name: str) -> str | None:
         value: str | None = self.stored("traits", name)
         return value

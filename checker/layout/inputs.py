@@ -47,8 +47,7 @@ def text_named(name: str, fields: Mapping[str, Any], variables: Mapping[str, Wor
     """That of a variable, or else of a field."""
     if variables is not EMPTY and (word := variables.get(name)):
         return word.text
-    value = lookup(fields, name) if "." in name else fields.get(name)
-    return value if type(value) is str else text_of(value)
+    return text_of(lookup(fields, name))
 
 
 @cache

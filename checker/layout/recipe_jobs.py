@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 def recipe_jobs(layout: Layout, target: Target, points: Sequence[Point], source: Source) -> Iterator[Job]:
     run, main, key, tree = target.run, target.main, target.row.point.config.key, layout.tree
     assert run is not None and main is not None
-    beneath = tuple(filter(None, map(tree.find, target.beneath)))
+    beneath = tuple(tree.find_all(target.beneath))
     files = frozenset(one.path for one in (source, *beneath))
     problems = [problem for reference in target.also for problem in _further(layout, reference, key)]
     root, variants, skipped = read_yaml(source).root, [], []

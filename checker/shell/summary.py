@@ -34,7 +34,7 @@ def _nodes(root: Any) -> list[Any]:
             pending += node
         elif kind not in _LEAVES:
             found.append(node)
-            if kind is not Word and not isinstance(node, Word):
+            if not isinstance(node, Word):
                 pending += filter(None, parts_of(node))
     return found
 
