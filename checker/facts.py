@@ -117,6 +117,12 @@ class Launch(Struct):
     def config(self) -> str | None:
         return self.point.config.key if self.point else None
 
+    @property
+    def files(self) -> frozenset[str]:
+        """Those that any part of it is written in."""
+        paths = {word.span.path for word in self.argv} | {setting.span.path for setting in self.env.values()}
+        return frozenset({self.path, *paths, *[argument.key.path for argument in self.arguments]})
+
 
 class Related(NamedTuple):
     span: Span

@@ -87,8 +87,8 @@ class Rule(Memo):
         if not isinstance(settings, RuleSettings):
             settings = RuleSettings(severity=settings)
         rule = copy(self)
-        for computed in ("_kept", "params"):
-            rule.__dict__.pop(computed, None)
+        rule._kept = {}
+        vars(rule).pop("params", None)
         rule.level = self.level if settings.severity is None else settings.severity
         rule.paths = self.paths if settings.paths is None else settings.paths
         rule.exclude = self.exclude + settings.exclude

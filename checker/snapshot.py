@@ -122,6 +122,8 @@ class Snapshot(Memo):
 
     @cached_property
     def _all_facts(self) -> list[FileFacts]:
+        if self.layout and self.scope is None:
+            self.layout.index(self.configs)
         return list(map(self.facts, self._readable))
 
     def documents(self) -> Iterator[Document]:

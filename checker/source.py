@@ -54,9 +54,12 @@ class Text(Protocol):
 class Memo:
     """Lets an object keep what was computed from it."""
 
-    @cached_property
-    def _kept(self) -> dict[Hashable, Any]:
-        return {}
+    _kept: dict[Hashable, Any]
+
+    def __new__(cls, *arguments: Any, **named: Any) -> Self:
+        self = super().__new__(cls)
+        self._kept = {}
+        return self
 
     def memo(self, compute: Callable[..., T], *arguments: Hashable) -> T:
         """`compute(self, *arguments)`, computed once."""

@@ -48,7 +48,7 @@ def _live(change: Change, entry: Entry) -> Iterator[Hit]:
             message = f"`{key}` is no longer a config, since this change removes it{did_you_mean(key, configs)}"
         else:
             message = f"`{key}` is not a config{did_you_mean(key, configs)}"
-        yield Hit(node.word.span, key, {"message": message})
+        yield Hit(node.inside, key, {"message": message})
 
 
 def _retired(change: Change, entry: Entry) -> Iterator[Hit]:
@@ -63,7 +63,7 @@ def _retired(change: Change, entry: Entry) -> Iterator[Hit]:
             message = f"`{kept[0]}` is marked `{flag}`, but is still a config"
         else:
             continue
-        yield Hit(node.word.span, key, {"message": message})
+        yield Hit(node.inside, key, {"message": message})
 
 
 def _idle_scenarios(change: Change, entry: Entry) -> Iterator[Hit]:
@@ -77,4 +77,4 @@ def _idle_scenarios(change: Change, entry: Entry) -> Iterator[Hit]:
         node = entry.scenarios[0]
         theirs = ", ".join(f"`{name}`" for name in sorted(present))
         message = f"no config of this entry has the scenario `{node.text}`, so it starts nothing; they have {theirs}"
-        yield Hit(node.word.span, f"scenario {node.text}", {"message": message}, cap="warning")
+        yield Hit(node.inside, f"scenario {node.text}", {"message": message}, cap="warning")

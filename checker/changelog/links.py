@@ -45,7 +45,7 @@ def changed_links(change: Change, log: Log) -> Iterator[Hit]:
 
 def _hit(entry: Entry, complaint: str, cap: Severity | None = None) -> Hit:
     node = entry.node.entries[entry.log.link_field]
-    return Hit(node.word.span, entry.link, {"message": f"`{entry.link}` {complaint}"}, cap=cap)
+    return Hit(node.inside, entry.link, {"message": f"`{entry.link}` {complaint}"}, cap=cap)
 
 
 def _malformed(entry: Entry, prefix: str | None, merged: bool) -> Iterator[Hit]:

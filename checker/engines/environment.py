@@ -82,9 +82,10 @@ def _rival(catalog: Catalog, image: str | None, name: str) -> tuple[str, str] | 
 
 def is_read_by_repository(tree: Tree, name: str) -> bool:
     """Whether a script or a program of the repository's own uses a variable."""
-    return name in tree.memo(_names_read)
+    return name in tree.memo(_names_read, name[:3])
 
 
-def _names_read(tree: Tree) -> set[str]:
-    sources = tree.find_all(filter(is_readable, tree.paths))
-    return {name for source in sources for pattern in _READS for name in re.findall(pattern, source.text)}
+def _names_read(tree: Tree, start: str) -> set[str]:
+    """At least those that start so."""
+    texts = [source.text for source in tree.find_all(filter(is_readable, tree.paths)) if start in source.text]
+    return {name for text in texts for pattern in _READS for name in re.findall(pattern, text)}

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from checker.engines import flag_faults, variable_faults
@@ -132,9 +133,7 @@ def flag_edits(side: Snapshot, catalog: Catalog, entry: str, word: Word, value: 
     new = None if value else _agreed(catalog, users, lambda edition: edition.memo(flag_successor, entry, written))
     if new is None or side.memo(_meets_successor, catalog, word.span.path, written, new.partition("=")[0]):
         return ()
-    if not word.literal and any(
-        one.key.word.span == word.span for launch in users.launches for one in launch.arguments
-    ):
+    if not word.literal and any(one.key.inside == word.span for launch in users.launches for one in launch.arguments):
         return _key_edits(side, users, source, written[2:], new[2:])
     place = _written_at(source, word, written)
     return (Edit(place, new),) if place and not (equals and "=" in new) and _reaches_only_launches(users, word) else ()
@@ -152,35 +151,40 @@ def _reaches_only_launches(users: Users, word: Word) -> bool:
     """An array may also be given to a router or a client, which keeps the old name. A whole command is only logged."""
     launches = {launch.span for launch in users.launches}
     entries = [launch.entry for launch in users.launches[:1]]
-    others = (one for commands in users.commands for one in commands if one.span not in launches)
+    # The points of a script share the words of most commands.
+    commands = {(id(one.words), id(one.span)): one for commands in users.commands for one in commands}.values()
     lines = (
         " ".join(part.text for part in one.words)
-        for one in others
-        if word in one.words and one.program not in _PRINTERS
+        for one in commands
+        if one.span not in launches and word in one.words and one.program not in _PRINTERS
     )
     return all(any(entry in line for entry in entries) for line in lines)
 
 
 def _meets_successor(side: Snapshot, catalog: Catalog, path: str, written: str, new: str) -> bool:
     """Whether a launch has both names. Which of them wins may depend on their spelling."""
-    by_edition: dict[tuple[Edition, str], list[set[str]]] = defaultdict(list)
-    for launch, texts in side.memo(_texts_by_launch, catalog, path):
-        for edition in window_of(catalog, launch.image.text if launch.image else None).editions[-1:]:
-            by_edition[edition, launch.entry].append(texts)
-    for (edition, entry), lines in by_edition.items():
-        flags = {text: text.partition("=")[0] for text in set().union(*lines) if text.startswith("--")}
-        olds = {text for text, flag in flags.items() if flag == written}
-        rivals = {text for text, flag in flags.items() if flag != written and edition.memo(_option, entry, flag) == new}
-        if any(line & olds and line & rivals for line in lines):
+    for (edition, entry), launches in side.memo(_by_parser, catalog, path).items():
+        rivals = {flag for flag in _flags(launches) - {written} if _option(edition, entry, flag) == new}
+        if rivals and any(written in flags and flags & rivals for flags in (_flags([one]) for one in launches)):
             return True
     return False
 
 
-def _texts_by_launch(side: Snapshot, catalog: Catalog, path: str) -> list[tuple[Launch, set[str]]]:
-    launches = {id(launch.argv): launch for launch in users_of(side, catalog, path).launches}.values()
-    return [(one, {word.text for word in one.argv} | {argument.flag for argument in one.arguments}) for one in launches]
+def _by_parser(side: Snapshot, catalog: Catalog, path: str) -> dict[tuple[Edition, str], list[Launch]]:
+    found = defaultdict(list)
+    for launch in {id(launch.argv): launch for launch in users_of(side, catalog, path).launches}.values():
+        for edition in window_of(catalog, launch.image.text if launch.image else None).editions[-1:]:
+            found[edition, launch.entry].append(launch)
+    return found
 
 
+def _flags(launches: list[Launch]) -> set[str]:
+    texts = {word.text for one in launches for word in one.argv}
+    texts.update([argument.flag for one in launches for argument in one.arguments])
+    return {text.partition("=")[0] for text in texts if text.startswith("--")}
+
+
+@lru_cache(maxsize=1 << 12)
 def _option(edition: Edition, entry: str, written: str) -> str | None:
     name = match(edition, entry, written).name
     flag = edition.flag(name) if name else flag_faults.last_form(edition, written)
@@ -200,7 +204,7 @@ def _key_edits(side: Snapshot, users: Users, source: Source, old: str, new: str)
     for key, value in (
         (one.keys[text], one.entries[text]) for one in mappings for text in spellings if text in one.keys
     ):
-        edits.add(Edit(key.word.span, name if key.text == old else name.replace("-", "_")))
+        edits.add(Edit(key.inside, name if key.text == old else name.replace("-", "_")))
         if constant and value.data is not True:
             return ()
         if constant:

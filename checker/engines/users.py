@@ -66,7 +66,6 @@ def _standalone(side: Snapshot) -> dict[str, list[tuple[FileFacts, Launch]]]:
     found = defaultdict(list)
     for facts in side.files():
         for launch in facts.launches:
-            spans = [word.span for word in launch.argv] + [setting.span for setting in launch.env.values()]
-            for path in {launch.path, *(span.path for span in spans), *(one.key.path for one in launch.arguments)}:
+            for path in launch.files:
                 found[path].append((facts, launch))
     return found

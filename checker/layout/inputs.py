@@ -85,7 +85,7 @@ class Inputs:
         node = point.nodes.get(name) or (node_at(point, name) if "." in name else None)
         if node and node.text == text:
             return node.word
-        return computed(text, node.word.span if node else point.config.span)
+        return computed(text, node.inside if node else point.config.span)
 
     def words(self, point: Point, fields: Mapping[str, Any]) -> dict[str, Word]:
         """The rows of a config differ in few fields, so the other words are those of the row before."""
@@ -105,7 +105,7 @@ class Inputs:
         for block in (point.row, *filter(None, map(point.row.entries.get, self._names.roles))):
             for item in listed.items if (listed := block.entries.get(self._names.settings)) else ():
                 if setting := _SETTING.fullmatch(item.text or ""):
-                    span, value = item.word.span, setting[2]
+                    span, value = item.inside, setting[2]
                     value = value[1:-1] if len(value) > 1 and value[0] == value[-1] and value[0] in "'\"" else value
                     found[setting[1]] = Word(value, span._replace(start=min(span.start + setting.start(2), span.end)))
         return found

@@ -167,16 +167,20 @@ class Layout(Memo):
     def _unindexed(self) -> set[str]:
         return set(self.configs)
 
-    def _users_of(self, path: str) -> set[str]:
-        from checker.layout.sieve import possible_users
-
-        # Sieving pays for the few files that a commit mostly touches. For more, every config is worked out anyway.
-        self._sieved += 1
-        keys = possible_users(self, path) if self._sieved <= _FEW_FILES else self._unindexed
+    def index(self, keys: Iterable[str]) -> None:
+        """Works out which files some configs run."""
         for key in self._unindexed.intersection(keys):
             self._unindexed.remove(key)
             for used in self._paths(key):
                 self._users[used].add(key)
+
+    def _users_of(self, path: str) -> set[str]:
+        if self._unindexed:
+            from checker.layout.sieve import possible_users
+
+            # Sieving pays for the few files that a commit mostly touches.
+            self._sieved += 1
+            self.index(possible_users(self, path) if self._sieved <= _FEW_FILES else self.configs)
         places = (path, *(path[: slash.end()] for slash in re.finditer("/", path)))
         return {key for place in places for key in self._users.get(place, ())}
 

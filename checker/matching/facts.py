@@ -9,7 +9,7 @@ from itertools import pairwise
 from typing import TYPE_CHECKING, ClassVar
 
 from checker import secrets
-from checker.facts import Config, FileFacts, Launch, Setting, Word
+from checker.facts import Config, FileFacts, Setting, Word
 from checker.matching.commands import CommandFact, InstallFact, WriteFact, commands_in, installs_in, writes_in
 from checker.matching.images import ImageFact, is_image
 from checker.matching.launches import ConfigFact, LaunchFact, PointFact
@@ -103,17 +103,12 @@ def _images(side: Snapshot, needles: Needles) -> Iterator[ImageFact]:
 def _launches(side: Snapshot, needles: Needles) -> Iterator[LaunchFact]:
     mentioning: dict[frozenset[str], bool] = {}
     groups = [(job.files | {job.point.config.span.path}, job.launches) for job in side.jobs if job.launches]
-    groups += [(_files_of(launch), (launch,)) for file in side.files() for launch in file.launches]
+    groups += [(launch.files, (launch,)) for file in side.files() for launch in file.launches]
     for paths, launches in groups:
         if paths not in mentioning:
             mentioning[paths] = any(side.memo(_mentions, path, needles) for path in paths)
         if mentioning[paths]:
             yield from (LaunchFact(side, launch) for launch in launches)
-
-
-def _files_of(launch: Launch) -> frozenset[str]:
-    paths = {word.span.path for word in launch.argv} | {setting.span.path for setting in launch.env.values()}
-    return frozenset((launch.path, *paths, *(argument.key.path for argument in launch.arguments)))
 
 
 def _configs(side: Snapshot, needles: Needles) -> Iterator[ConfigFact]:

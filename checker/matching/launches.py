@@ -131,7 +131,7 @@ class LaunchFact(Fact):
         """Those of a `--config` file come first. A word that is one of several flags stands for each."""
         launch = self._launch
         spans = {word.span for word in launch.argv}
-        words = [w for one in launch.arguments if one.key.word.span not in spans for w in words_of(one, as_json=True)]
+        words = [w for one in launch.arguments if one.key.inside not in spans for w in words_of(one, as_json=True)]
         for word in launch.argv:
             if any(map(is_flag, word.choices)):
                 words += (Word(choice, word.span, maybe=True) for choice in word.choices if choice)

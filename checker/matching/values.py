@@ -99,4 +99,4 @@ def placed(name: str, data: Any, node: Node | None) -> Any:
     if data is None:
         return None
     text = str(data).lower() if isinstance(data, bool) else str(data)
-    return Value(text, node.word.span if node and node.text is not None else None, shown=f"{name}: {text}")
+    return Value(text, node.inside if node and node.text is not None else None, shown=f"{name}: {text}")

@@ -102,11 +102,11 @@ class _Container:
         for block in filter(None, map(self._node.get, _ENVIRONMENTS)):
             for name, value in block.entries.items():
                 if value.text is not None and (value.style or value.data is not None):
-                    yield Setting(name, self._value(value), block.keys[name].word.span)
+                    yield Setting(name, self._value(value), block.keys[name].inside)
             for item in block.items:
                 key, given = item.get("name"), item.get("value")
                 if key and key.text:
-                    yield Setting(key.text, self._value(given) if given else unknown(key.text, key.span), key.word.span)
+                    yield Setting(key.text, self._value(given) if given else unknown(key.text, key.span), key.inside)
                 elif item.text and (setting := as_setting(self._value(item))):
                     yield setting
 

@@ -20,13 +20,13 @@ NESTED_ENGINES = frozenset({"trtllm"})  # they read a YAML file, not flags
 def _word(node: Node, text: str) -> Word:
     if text == node.text and HOLE not in text:
         return node.word
-    return Word(text.replace(HOLE, "<?value>"), node.word.span, HOLE not in text, literal=text == node.text)
+    return Word(text.replace(HOLE, "<?value>"), node.inside, HOLE not in text, literal=text == node.text)
 
 
 def words_of(argument: Argument, as_json: bool = False) -> list[Word]:
     """True is the bare flag, false and null are nothing, and a list is the flag and then its items."""
     node = argument.value
-    flag, value = computed(argument.flag, argument.key.word.span), node.data
+    flag, value = computed(argument.flag, argument.key.inside), node.data
     if value is None or value is False or value == []:
         return []
     if value is True:
@@ -47,7 +47,7 @@ def flattened(mapping: Node, prefix: str = "--") -> Iterator[Word]:
             data = node.data
             value = data if type(data) is str else str(data).lower() if type(data) in (int, bool) else json.dumps(data)
             text = f"{prefix}{name}={value}"
-            span = mapping.keys[name].word.span
+            span = mapping.keys[name].inside
             yield (
                 Word(text.replace(HOLE, "<?value>"), span, False, literal=False)
                 if HOLE in text

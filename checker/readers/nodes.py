@@ -50,11 +50,15 @@ class Node(msgspec.Struct, eq=False, gc=False, repr_omit_defaults=True):
         return None if node is None else node.data
 
     @property
-    def word(self) -> Word:
-        """A scalar's text, placed inside its quotes."""
+    def inside(self) -> Span:
+        """A scalar's place, without its quotes."""
         if self.style and self.style in "'\"":
-            return Word(self.text or "", Span(self.path, self.start + 1, self.end - 1))
-        return Word(self.text or "", Span(self.path, self.start, self.end))
+            return Span(self.path, self.start + 1, self.end - 1)
+        return Span(self.path, self.start, self.end)
+
+    @property
+    def word(self) -> Word:
+        return Word(self.text or "", self.inside if self.style else Span(self.path, self.start, self.end))
 
     def embedded(self, source: Source) -> Embedded:
         """A scalar's text, for a reader of what it holds."""

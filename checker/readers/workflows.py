@@ -48,7 +48,7 @@ def _value(source: Source, node: Node, env: Env) -> Word:
 def _environment(source: Source, holder: Node, outer: Env) -> dict[str, Setting]:
     block = holder.get("env")
     return {
-        name: Setting(name, _value(source, node, outer), block.keys[name].word.span)
+        name: Setting(name, _value(source, node, outer), block.keys[name].inside)
         for name, node in (block.entries.items() if block else ())
         if block and node.text is not None
     }

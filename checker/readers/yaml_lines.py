@@ -46,6 +46,9 @@ class _Line(Struct, gc=False):
     style: str
 
 
+_BARE = _Line(-1, 0, "", 0, 0, None, "")  # it has neither key nor dash
+
+
 class _Block(Struct):
     """A mapping or a list that is still being read. Its node shares the containers."""
 
@@ -85,7 +88,7 @@ def _line(line: str) -> _Line | None:
     if value and (key or dash):
         return _Line(place, column, intern(key), *found.span(4), *_unquoted(value))
     if not key:
-        raise _UnusualError
+        return _BARE
     return _Line(place, column, intern(key), column + len(key) + 1, column + len(key) + 1, "", "")
 
 
@@ -118,6 +121,10 @@ class _Reader:
             column, key = line.column, line.key
             if line.text is not None:
                 value: Node = Scalar(path, begins + line.start, begins + line.end, line.text, line.style)
+            elif line is _BARE:
+                last, resume = self._below_its_key(block, waiting, begins)
+                waiting = False
+                continue
             elif (flow := self._flow(written, line.start, begins)) and _END(written, flow.end - begins):
                 value = flow
             else:
@@ -181,6 +188,16 @@ class _Reader:
                 block.node.end = begins + after.end()
                 return block.node if after[1] == ("}" if key else "]") else None
         return None
+
+    def _below_its_key(self, block: _Block, waiting: bool, begins: int) -> tuple[int, int]:
+        """Reads the last key again with the lines under it. Gives the end of its value, and that of those lines."""
+        if not (waiting and block.keys):
+            raise _UnusualError
+        key = next(reversed(block.keys))
+        block.entries[key], resume = self._delegated(block.keys[key].start - block.indent, block.indent, key)
+        if resume <= begins:
+            raise _UnusualError
+        return block.entries[key].end, resume
 
     def _delegated(self, begins: int, column: int, key: str) -> tuple[Node, int]:
         """The value of the key or the dash in a column, and where the lines that are indented under it end."""

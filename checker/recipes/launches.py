@@ -28,12 +28,10 @@ def settings_of(mapping: Node | None) -> Mapping[str, Setting]:
     found = {}
     for name, node in mapping.entries.items():
         if node.text is not None and (value := node.data) is not None:
-            text, word = str(value), node.word
-            known = not _is_filled_at_run_time(text)
-            if text != node.text or not known:
-                word = Word(text, word.span, known, literal=False)
-            key = mapping.keys[name]
-            found[name] = Setting(name, word, key.word.span if key.style else key.span)
+            text = str(value)
+            known = text.isalnum() or not _is_filled_at_run_time(text)
+            word = Word(text, node.inside, known, False, False, (), known and text == node.text)
+            found[name] = Setting(name, word, mapping.keys[name].inside)
     return found
 
 

@@ -50,9 +50,9 @@ def _options(words: Words, valued: str = "") -> tuple[dict[str, Word], Words]:
 
 
 class Builtins(Control):
-    export_all = False
-    restarts = True  # an `exit` that rests on an assumption starts the evaluation again without it
-    previous: int | None = 0  # the status before this command
+    export_all: bool
+    restarts: bool  # an `exit` that rests on an assumption starts the evaluation again without it
+    previous: int | None  # the status before this command
 
     def assigned(self, node: Assignment) -> Word | Array:
         """What a name holds after an assignment to it."""
@@ -126,7 +126,7 @@ class Builtins(Control):
         value = self.assigned(assignment) if assignment and scalar else None  # it may read the outer variable
         if self.locals and keyword not in ("export", "readonly") and "g" not in options and name not in self.locals[-1]:
             self.locals[-1][name] = outer = self.state.get(name)
-            self.state[name] = Variable(None, exported=outer is not None and outer.exported)
+            self.restore({name: Variable(None, exported=True) if outer and outer.exported else UNSET})
         old = self.state.get(name, UNSET)
         if "i" in options or ("A" in options and not isinstance(old.value, Array)):
             self.state[name] = old._replace(integer=True) if "i" in options else Variable(Array((), (), True))

@@ -144,6 +144,8 @@ class Calls(Builtins):
             self.touched.update(effects.assigns)
             self._note_inputs(effects)
         assigns = effects.assigns
+        if self._environment and not (own or self._environment.keys().isdisjoint(assigns)):
+            self._environment = None
         self.state.update({name: one for name, one in assigns.items() if name not in self.state} if own else assigns)
         return True
 

@@ -10,7 +10,7 @@ from checker.facts import Word
 from checker.shell import limits
 from checker.shell.machine import Exit
 from checker.shell.predicates import Predicates, Verdict
-from checker.shell.state import FILE, INPUT, OUTPUT, UNSET, Variable, widen
+from checker.shell.state import FILE, INPUT, OUTPUT, UNSET, Variable
 from checker.shell.syntax import (
     Arithmetic,
     Case,
@@ -64,9 +64,9 @@ def _only_logs(stage: Node) -> bool:
 class Control(Predicates):
     loops: list[Loop]
     returns: list[list[Exit]]
-    wanted = 0  # how many conditions wait for the status
-    ran_program = False  # the last command was a program, whose status says only whether it worked
-    piped: int | None = None  # where the commands that feed this one start in the trace
+    wanted: int  # how many conditions wait for the status
+    ran_program: bool  # the last command was a program, whose status says only whether it worked
+    piped: int | None  # where the commands that feed this one start in the trace
 
     def execute(self, node: Node) -> None:
         raise NotImplementedError
@@ -102,12 +102,12 @@ class Control(Predicates):
 
     def aside(self, body: Step) -> None:
         """Records code that cannot be reached, and forgets its effects."""
-        state, status = self.state, self.status
-        self.enter(state.copy())
+        state, status, environment = self.state, self.status, self._environment
+        self.enter(state.copy(), environment)
         self.undecided += 1
         body()
         self.undecided -= 1
-        self.enter(state)
+        self.enter(state, environment)
         self.status = status
 
     def apart(self, body: Step, capture: bool = False) -> Word:
@@ -259,7 +259,7 @@ class Control(Predicates):
         if not (once or self.survey or self.dead):
             before = self.state.copy()
             self.fork(partial(self._turn, body), lambda: None)
-            widen(self.state, before, span)
+            self.widen(before, span)
 
     def _turn(self, body: Step) -> None:
         continues, escapes = self.loops[-1].continues, self.escapes
@@ -288,7 +288,7 @@ class Control(Predicates):
                 self.gather(loop.breaks)
                 loop.breaks.clear()
                 if not self.survey:
-                    widen(self.state, before, span)
+                    self.widen(before, span)
                 break
         self.loops.pop()
         self.undecided = undecided

@@ -40,6 +40,8 @@ class Evaluator(Calls):
         super().__init__(context, given, inputs.copy())
         self.path, self.expanded = text.path, parse(text).expanded
         self.loops, self.returns, self.calling, self.functions, self.entered = [], [[]], [], {}, set()
+        self.wanted, self.ran_program, self.piped = 0, False, None
+        self.export_all, self.restarts, self.previous = False, True, 0
         self._wrappers: tuple[Word, ...] = ()  # of the shell that runs here
         self._image: Word | None = None
         self.defined: list[Function] = []

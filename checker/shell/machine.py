@@ -9,7 +9,7 @@ from checker.facts import EMPTY, Command, Problem, Setting, Skipped, Word
 from checker.repo.tree import Tree
 from checker.shell import limits
 from checker.shell.arithmetic import Number, calculate
-from checker.shell.state import ARGUMENTS, FILE, OUTPUT, UNSET, Array, State, Variable, items_of, merge_states
+from checker.shell.state import ARGUMENTS, FILE, OUTPUT, UNSET, Array, State, Variable, items_of, merge_into, widen
 from checker.shell.syntax import Block
 from checker.shell.values import NOTHING, NOWHERE, assume, computed, join, unknown
 from checker.source import Span
@@ -58,6 +58,7 @@ class Exit(Struct):
 
     state: State
     status: int | None
+    environment: Mapping[str, Setting] | None = None  # if it has been worked out
 
 
 class Machine:
@@ -132,10 +133,12 @@ class Machine:
             value = assume(value)
         setting = None
         if export := export or old.exported:
-            self._environment = None
+            known, self._environment = self._environment, None
             if span and isinstance(value, Word):
                 setting = Setting(name, value, span)
                 self.trace.settings.append(setting)
+                if known is not None and (old.setting or name not in self.state):  # so the order is the state's
+                    self._environment = {**known, name: setting}
         self.state[name] = Variable(value, span, export, setting, False, old.integer)
 
     def restore(self, saved: Mapping[str, Variable | None]) -> None:
@@ -156,6 +159,10 @@ class Machine:
     def enter(self, state: State, environment: Mapping[str, Setting] | None = None) -> None:
         self.state, self.dead, self._environment = state, False, environment
 
+    def widen(self, before: State, span: Span) -> None:
+        widen(self.state, before, span)
+        self._environment = None
+
     def write(self, *values: Word) -> None:
         if self.sink is not None:
             old = self.state.get(self.sink, UNSET).value
@@ -174,25 +181,27 @@ class Machine:
     def gather(self, waiting: list[Exit]) -> None:
         """Goes on with this path and those that wait for it, as one."""
         if waiting:
-            paths = waiting if self.dead else [*waiting, Exit(self.state, self.status)]
+            paths = waiting if self.dead else [*waiting, Exit(self.state, self.status, self._environment)]
             self.spend(len(paths) * len(self.state) // 8)
-            state, status = paths[0].state, paths[0].status
-            if len(paths) > 1:
-                state, statuses = merge_states([path.state for path in paths]), {path.status for path in paths}
-                status = statuses.pop() if len(statuses) == 1 else None if statuses & {0, None} else 1
-            self.enter(state)
-            self.status = status
+            state, status, environment = paths[0].state, paths[0].status, paths[0].environment
+            for path in paths[1:]:
+                merge_into(state, path.state)
+                if path.status != status:
+                    status = 1 if status and path.status else None
+                if path.environment is not environment:
+                    environment = None
+            self.state, self.dead, self._environment, self.status = state, False, environment, status
 
     def fork(self, *branches: Callable[[], object]) -> None:
         start, status, environment = self.state, self.status, self._environment
         ends = []
         self.undecided += 1
         for number, branch in enumerate(branches, 1):
-            self.enter(start if number == len(branches) else start.copy(), environment)
-            self.status = status
+            self.state = start if number == len(branches) else start.copy()
+            self.dead, self._environment, self.status = False, environment, status
             branch()
             if not self.dead:
-                ends.append(Exit(self.state, self.status))
+                ends.append(Exit(self.state, self.status, self._environment))
         self.undecided -= 1
         self.dead = True
         self.gather(ends)

@@ -140,25 +140,22 @@ def _merge_variable(name: str, first: Variable | None, second: Variable | None) 
         value = merge_text(shown, left, right)
     setting = one.setting or other.setting
     if setting and one.setting and other.setting:
-        setting = setting._replace(value=_merge_word(shown, one.setting.value, other.setting.value))
+        setting = Setting(name, _merge_word(shown, one.setting.value, other.setting.value), setting.span)
     elif setting:
-        setting = setting._replace(value=perhaps(setting.value))
+        setting = Setting(name, perhaps(setting.value), setting.span)
     partial = one.partial or other.partial or (one.value is None) != (other.value is None)
     return Variable(value, one.span or other.span, one.exported or other.exported, setting, partial, one.integer)
 
 
-def merge_states(states: Sequence[State]) -> State:
-    merged = states[0]
-    for other in states[1:]:
-        if merged == other:
-            continue
-        get = merged.get
-        for name in list(compress(other, map(is_not, map(get, other), other.values()))):
-            merged[name] = _merge_variable(name, get(name), other.get(name))
-        if len(merged) > len(other):
-            for name in merged.keys() - other.keys():
-                merged[name] = _merge_variable(name, merged[name], None)
-    return merged
+def merge_into(merged: State, other: State) -> None:
+    if merged == other:
+        return
+    get = merged.get
+    for name in list(compress(other, map(is_not, map(get, other), other.values()))):
+        merged[name] = _merge_variable(name, get(name), other.get(name))
+    if len(merged) > len(other):
+        for name in merged.keys() - other.keys():
+            merged[name] = _merge_variable(name, merged[name], None)
 
 
 def widen(state: State, before: State, span: Span) -> None:
