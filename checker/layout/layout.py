@@ -236,11 +236,14 @@ class Layout(Memo):
             return True
         if one.node is two.node:
             return False
-        texts = [
-            side.tree.source(c.span.path).text[c.span.start : c.node.end] for side, c in ((self, one), (other, two))
-        ]
+        text = self.written(one)
         return (
             one.span.path != two.span.path
-            or texts[0] != texts[1]
-            or ("*" in texts[0] and one.node.data != two.node.data)
+            or text != other.written(two)
+            or ("*" in text and one.node.data != two.node.data)
         )
+
+    def written(self, config: Config) -> str:
+        """Its text. One that holds `*` may have an alias, and so say more than is written there."""
+        is_alias = config.node.start < config.span.start
+        return "*" if is_alias else self.tree.source(config.span.path).text[config.span.start : config.node.end]

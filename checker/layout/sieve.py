@@ -24,8 +24,8 @@ def possible_users(layout: Layout, path: str) -> Iterator[str]:
     templates = (one for run in runs for one in (*run.script, *run.recipe, *run.also, *run.beneath))
     file_names = {template.rpartition("/")[2].partition(":")[0] for template in templates}
     for key, config in layout.configs.items():
-        text = tree.source(config.span.path).text[config.span.start : config.node.end]
-        if "*" in text or any(_may_name(layout, config, text, name, path) for name in file_names):  # `*` is an alias
+        text = layout.written(config)
+        if "*" in text or any(_may_name(layout, config, text, name, path) for name in file_names):
             yield key
 
 

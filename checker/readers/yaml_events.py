@@ -26,7 +26,7 @@ def compose(path: str, text: str, problems: list[Problem], offset: int = 0) -> I
     anchors: dict[str, tuple[Node, int, int]] = {}  # with the node's size and height, aliases expanded
     stack: list[tuple[list[Node], Any, int, int]] = []
     children: list[Node] = []
-    count = deepest = 0
+    count = deepest = end = 0  # `end` is that of the last thing written, which for an alias is not its node's
     scalar_event = yaml.ScalarEvent
     while event := next_event():
         kind = type(event)
@@ -48,7 +48,7 @@ def compose(path: str, text: str, problems: list[Problem], offset: int = 0) -> I
         elif kind is yaml.MappingEndEvent or kind is yaml.SequenceEndEvent:
             outer, opening, count_before, deepest_before = stack.pop()
             start = opening.start_mark.index + offset
-            end = event.end_mark.index + offset if opening.flow_style or not children else max(children[-1].end, start)
+            end = event.end_mark.index + offset if opening.flow_style or not children else max(end, start)
             if kind is yaml.SequenceEndEvent:
                 node: Node = Seq(path, start, end, items=children)
             else:
@@ -63,6 +63,7 @@ def compose(path: str, text: str, problems: list[Problem], offset: int = 0) -> I
                 raise yaml.MarkedYAMLError(problem=complaint, problem_mark=event.start_mark)
             node, size, height = anchors[event.anchor]
             children.append(node)
+            end = event.end_mark.index + offset
             count, deepest = count + size, max(deepest, len(stack) + height)
         elif kind is yaml.DocumentEndEvent:
             anchors.clear()

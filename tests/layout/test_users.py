@@ -5,7 +5,7 @@ import pytest
 from checker.layout.derive import Derivation
 from checker.source import Source
 from tests.layout.samples import DISAGG, KEY, MASTER, MULTI, SCRIPT, SERVE, disaggregated, master
-from tests.support import places, snapshot
+from tests.support import findings, places, snapshot
 
 HELPER = "benchmarks/multi_node/amd_utils/server.sh"
 
@@ -67,3 +67,27 @@ def test_a_derived_name_needs_only_the_statements_that_bear_on_it(script, expect
     assert [name for name in part.read if name in "XYZ"] == read
     texts = tuple(name.lower() if name in "XYZ" else None for name in part.read)
     assert part.values(texts)["out"] == expected
+
+
+ALIASED = disaggregated()[MASTER].replace("- {conc-list: [4], prefill: ", "- conc-list: [4]\n            prefill: ")
+ALIASED = "".join(
+    [
+        master("{tp: 8, conc-list: [4], decode: &decode {num-worker: 2, tp: 8, ep: 1, dp-attn: false}}", key="first"),
+        ALIASED.partition(", decode: ")[0],
+        "\n            decode: *decode\n",
+    ]
+)
+
+
+@pytest.mark.parametrize("edit", [{MULTI: ("tp_size: 8", "tp_size: 4")}, {MASTER: ("num-worker: 1", "num-worker: 3")}])
+def test_a_change_reaches_a_row_that_ends_in_an_alias(edit):
+    (finding,) = findings({MASTER: ALIASED, MULTI: DISAGG, SCRIPT: SERVE}, edit, rule="recipe/")
+    assert (finding["rule"], finding["configs"]) == ("recipe/mismatch", [KEY])
+
+
+@pytest.mark.parametrize("edit", [{SCRIPT: ("$TP", "4")}, {MASTER: ("tp: 8", "tp: 4")}])
+def test_a_change_reaches_a_config_that_is_an_alias(edit):
+    config = master().replace(":\n", ": &entry\n", 1) + "twin: *entry\n"
+    files = {MASTER: config, SCRIPT: SERVE if SCRIPT in edit else SERVE.replace("$TP", "8")}
+    found = findings(files, edit, rule="recipe/mismatch")
+    assert {key for one in found for key in one["configs"]} == {KEY, "twin"}

@@ -25,6 +25,9 @@ script: |
   # kept
 long: [1,
   2]
+below:
+  on the next
+  lines
 last:
   inner:
     value: $HOME/x
