@@ -31,6 +31,9 @@ class Spelling(Struct):
     scope: str
 
 
+_SPELLINGS = ("aliases", "negations")  # an overlay adds to these, and replaces any other fact
+
+
 class Edition(Memo):
     """One release, with the overlay applied."""
 
@@ -100,7 +103,8 @@ class Edition(Memo):
         facts = self.stored("flags", name)
         for one in self.catalog.overlay.flags:
             if name in one.names and one.covers(self.version) and (one.add or facts is not None):
-                facts = {**(facts or {}), **stated(one, Flag())}
+                old, new = facts or {}, stated(one, Flag())
+                facts = old | new | {key: (*old.get(key, ()), *new[key]) for key in _SPELLINGS if key in new}
         return None if facts is None else Flag(**facts)
 
     def _variable(self, name: str) -> Variable | None:
@@ -158,7 +162,11 @@ class Catalog(Memo):
     @cached_property
     def owners(self) -> dict[str, dict[str, None]]:
         """Each spelling of any release, with the first spellings of the flags that it has belonged to."""
-        found = {name: {name: None} for one in self.overlay.flags if one.add for name in one.names}
+        found: dict[str, dict[str, None]] = {}
+        for one in self.overlay.flags:
+            for name in one.names:
+                for spelling in (*[name] * one.add, *one.aliases, *one.negations):
+                    found.setdefault(spelling, {})[name] = None
         for stored in self._files:
             for name, changes in stored["flags"].items():
                 for facts in filter(None, changes.values()):

@@ -88,3 +88,16 @@ def test_an_overlay_teaches_the_names_of_a_fork():
 def test_a_broken_file_of_the_users_is_named(name, text):
     with pytest.raises(UsageError, match=rf"\.policy/engines/{name}:\d"):
         findings({"a.sh": FORK, f".policy/engines/{name}": text})
+
+
+def test_an_overlay_adds_spellings():
+    overlay = """
+        version: 1
+        flags:
+          - {names: [--ours], add: true, takes: 0, aliases: [--mine], negations: [--no-ours], evidence: our plugin}
+          - {names: [--tensor-parallel-size], aliases: [--tpsize], evidence: our fork}
+    """
+    lines = "".join(f"vllm serve m {flag}\n" for flag in ("--mine", "--no-ours", "--tpsize 2", "-tp 2"))
+    files = {"a.sh": f"# policy: image=vllm/vllm-openai:v0.19.0\n{lines}"}
+    assert [one["line"] for one in findings(files, rule="flag/unknown")] == [2, 3, 4]
+    assert findings({**files, ".policy/engines/vllm.overlay.yaml": overlay}) == []
