@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -72,6 +73,16 @@ class Schema(Memo):
             return None
         except RecursionError:
             raise endless(self.path) from None
+        except (KeyError, TypeError, AttributeError, re.error):
+            self._check_targets()
+            raise
+
+    def _check_targets(self) -> None:
+        """A reference may lead under a key that is no keyword, where nothing has checked the schema."""
+        from checker.schemas.authority import check_schema
+
+        for target in self.quick.followed:
+            check_schema(target, self.path)
 
 
 def endless(path: str) -> UsageError:

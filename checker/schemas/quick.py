@@ -66,6 +66,7 @@ class Quick:
     def __init__(self, root: Any) -> None:
         self._root = root
         self._tests: dict[int, Test] = {}
+        self.followed: list[Any] = []  # the targets of the references met so far
 
     def plainly_fits(self, value: Any, schema: Any) -> bool:
         try:
@@ -78,7 +79,6 @@ class Quick:
         if isinstance(schema, bool):
             return lambda _: schema
         if id(schema) not in self._tests:
-            self._tests[id(schema)] = lambda value: self._tests[id(schema)](value)  # it may refer to itself
             tests = [self._keyword(key, schema) for key in schema if not self._is_passive(key, schema)]
             if any(key in schema for key in _FIELDS):
                 tests.append(self._fields(schema))
@@ -117,7 +117,9 @@ class Quick:
     def _logic(self, key: str, schema: dict[str, Any]) -> Test:
         wanted = schema[key]
         if key == "$ref" and (target := self.target(wanted)) is not None:
-            return self.test(target)
+            self.followed.append(target)
+            # Compiled late, since references may lead far, or in a circle.
+            return self._tests.get(id(target)) or (lambda value: self.test(target)(value))
         if key == "not":
             inner = self.test(wanted)
             return lambda value: not inner(value)
