@@ -55,7 +55,8 @@ def run(arguments: Sequence[str] | None = None) -> int:
     """The exit code. A subcommand gets the Workspace from `click.pass_obj`, and may return 1."""
     try:
         code = policy.main(arguments, "policy", standalone_mode=False)
-        sys.stdout.flush()
+        if sys.stdout:
+            sys.stdout.flush()
     except click.exceptions.NoArgsIsHelpError as error:
         click.echo(error.format_message(), err=True)
         return EXIT_USAGE
@@ -86,7 +87,7 @@ def main() -> None:
             stream.reconfigure(errors="backslashreplace")
     code = run()
     # So would freeing them all at the end.
-    for stream in (sys.stdout, sys.stderr):
+    for stream in filter(None, (sys.stdout, sys.stderr)):
         with suppress(OSError):
             stream.flush()
     os._exit(code)

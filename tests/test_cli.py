@@ -1,4 +1,9 @@
+import subprocess
+import sys
+
 import pytest
+
+from tests.support import ROOT
 
 TWICE = "size: 1\nsize: 2\n"
 
@@ -28,3 +33,8 @@ def test_bad_usage_is_one_sentence_and_exit_code_2(repo, words, cause):
     result = repo.policy(*words)
     assert (result.code, result.out, result.err.count("\n")) == (2, "", 1)
     assert cause in result.err
+
+
+def test_a_closed_output_is_no_fault():
+    done = subprocess.run(["sh", "-c", '"$0" -m checker rules >&-', sys.executable], cwd=ROOT, capture_output=True)
+    assert (done.returncode, done.stderr) == (0, b"")
