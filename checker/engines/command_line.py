@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import compress, count, pairwise
 
 from checker.engines import flag_faults
-from checker.engines.arguments import Item, Match, edges, match, sought
+from checker.engines.arguments import Item, Match, edges, is_flag, match, sought, split
 from checker.engines.catalog import Catalog, Edition
 from checker.engines.faults import STOPS, TEMPLATE, Fault, agreed, shown
 from checker.engines.release import Window, window_of
@@ -74,7 +74,9 @@ def judge_arguments(catalog: Catalog, launch: Launch, image: str | None) -> Verd
     # A recipe's options are among the words. Those of a file that the engine reads are not.
     from_file = _CONFIG in written and bool(launch.arguments) and all(one.flag != _CONFIG for one in launch.arguments)
     if from_file:
-        lines.insert(0, _Line([word for argument in launch.arguments for word in words_of(argument, as_json=True)]))
+        filed = [item for argument in launch.arguments for item in split(words_of(argument, as_json=True))[1]]
+        verdict.unchecked.extend(_odd_key(one) for one in launch.arguments if not is_flag(one.flag))
+        lines.insert(0, _Line([word for item in filed for word in (item.word, *item.values)]))
     elif _CONFIG in written and launch.point:  # a file that stands alone has this from its reader
         verdict.unchecked.append(f"the file given to `{_CONFIG}` was not found, so its options were not checked")
     spare = int(entry.positional and not leading)
@@ -102,6 +104,10 @@ def judge_arguments(catalog: Catalog, launch: Launch, image: str | None) -> Verd
 
 def _readings(catalog: Catalog, *context: object) -> dict[object, _Reading]:
     return {}
+
+
+def _odd_key(argument: Argument) -> str:
+    return f"the key `{argument.flag[2:]}` of {argument.key.path} makes no flag, so it was not checked"
 
 
 def _opaque(word: Word) -> str:

@@ -40,9 +40,8 @@ def read_script(
     found = list(launches_in(survey, text, tree, image)) if standalone and not script.broken else []
     sourced = filter(None, map(tree.find, survey.files if standalone and not script.broken else ()))
     if found or any(needle in source.text for source in sourced for needle in needles()):
-        launches = list(
-            launches_in(evaluate(text, Context(tree, needles=needles(), is_launch=is_launch), env), text, tree, image)
-        )
+        context = Context(tree, needles=needles(), is_launch=is_launch, servers=len(found) or 1)
+        launches = list(launches_in(evaluate(text, context, env), text, tree, image))
         reached = {launch.span for launch in launches}
         # The others are on branches that some argument or variable selects.
         launches += (one for one in found if one.span not in reached)

@@ -134,7 +134,7 @@ class Calls(Builtins):
                 return False
         elif function.name in self.calling and self.undecided:
             pass
-        elif self._is_past_launches(function) and (own or self.sink is None):
+        elif own and self._is_past_launches(function):
             own = False
         elif own or self.wanted or self.sink is not None or self._matters(self._effects(function)):
             return False
@@ -151,11 +151,12 @@ class Calls(Builtins):
 
     def _is_past_launches(self, function: Function) -> bool:
         """A file that no config runs is followed only for its launches."""
-        return bool(self.launched) and self.context.host is None and not self._effects(function).launches
+        done = self.launched >= self.context.servers
+        return done and self.context.host is None and not self._effects(function).launches
 
     def _matters(self, effects: Effects) -> bool:
-        """Before a launch, so does setting something that the script or the launch may use."""
-        if effects.launches or self.launched:
+        """Before the last launch, so does setting something that the script or the launch may use."""
+        if effects.launches or self.launched >= self.context.servers:
             return effects.launches
         return effects.exports or not self.expanded.isdisjoint(effects.assigns)
 

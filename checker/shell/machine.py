@@ -28,7 +28,8 @@ class Context(Struct):
     host: Callable[[str], bool] | None = None  # names that the host supplies; None when any name may be one
     root: str = ""  # the folder that scripts start in
     needles: tuple[str, ...] = ()  # other files' code is followed when it holds one, or when its result is used
-    is_launch: Callable[[Command], object] | None = None  # after one, other files' code is followed less
+    is_launch: Callable[[Command], object] | None = None  # after the last, other files' code is followed less
+    servers: int = 1  # how many it is expected to start
     survey: bool = False  # take every branch and enter every function
 
 

@@ -1,7 +1,7 @@
 import pytest
 
 from tests.engines.scripts import MASTER, config, judged, recipe, repository, script, verdicts
-from tests.support import report
+from tests.support import as_json, report
 
 
 @pytest.mark.parametrize(
@@ -153,3 +153,21 @@ def test_a_bump_brings_back_the_faults_of_an_untouched_script():
         ("error", "flag/removed", ["one"]),
         ("warning", "env/sgl-prefix", ["one"]),
     ]
+
+
+def test_each_key_of_a_config_file_is_read_on_its_own():
+    options = 'port: 1\nmax model len: 8\nchat-template: "--"\nswap-spaces: 4\n'
+    found = as_json(report({"a.sh": script("vllm v0.25.1", "--config e.yaml"), "e.yaml": options}))
+    assert [(one["rule"], one["line"]) for one in found["findings"]] == [("flag/invalid-value", 3), ("flag/unknown", 4)]
+    assert any("`max model len`" in one["reason"] for one in found["not_checked"])
+
+
+PICK = "pick() { DTYPE=bogus; }\n"
+SOURCED = 'source "$(dirname "$0")/lib.sh"\n'
+
+
+@pytest.mark.parametrize("call", ["pick", "pick || exit 1"])
+@pytest.mark.parametrize("start", [PICK, SOURCED])
+def test_a_function_between_two_servers_is_followed(start, call):
+    text = script("vllm v0.19.0", '--dtype "$DTYPE"', before=f"{start}vllm serve first &\n{call}")
+    assert verdicts({"a.sh": text, "lib.sh": PICK}) == ["error flag/invalid-value"]
