@@ -96,12 +96,9 @@ class _SameWords:
 @lru_cache(maxsize=1 << 12)
 def _of_words(engine: str, words: _SameWords, span: Span) -> Mapping[str, Measure]:
     argv = words.argv
-    hidden = [
-        word
-        for index, word in enumerate(argv[1:])
-        if not word.known and word.text.startswith("<?") and not argv[index].text.startswith("-")
-    ]
-    return _measures(engine, tuple(_given(engine, argv).items()), span, bool(hidden))
+    unknown = [index for index, word in enumerate(argv) if not word.known]
+    hidden = any(at and argv[at].text.startswith("<?") and not argv[at - 1].text.startswith("-") for at in unknown)
+    return _measures(engine, tuple(_given(engine, argv).items()), span, hidden)
 
 
 @lru_cache(maxsize=1 << 10)

@@ -175,7 +175,7 @@ def _some(matcher: Matcher, value: Any) -> Match:
 def _field(name: str, matcher: Matcher, record: Any) -> Match:
     if isinstance(record, Value):
         return _json_field(name, matcher, record)
-    if not isinstance(record, Mapping):
+    if not hasattr(record, "keys"):  # several times faster than asking whether it is a Mapping
         return matcher(None)
     if "*" not in name:
         return matcher(record.get(name))

@@ -15,6 +15,7 @@ _BREAK = r"(?![^ \t\n;&|()<>])"
 _KEYWORDS = r"if|then|elif|else|fi|for|select|while|until|do|done|case|esac|in|function|time|coproc|\[\[|\]\]|[{}!]"
 _KEYWORD = re.compile(f"(?:{_KEYWORDS}){_BREAK}").match
 _CLOSERS = frozenset({"then", "elif", "else", "fi", "do", "done", "esac", "}", ";;", ";&"})
+_USUAL = frozenset({"if", "[[", "for", "case", "while"})
 _FUNCTION_HEAD = r"""([^\s;&|()<>'"$`=\\]++)[ \t]*\([ \t]*\)"""
 _FUNCTION = re.compile(_FUNCTION_HEAD).match
 _NOT_SIMPLE = re.compile(rf"(?:{_KEYWORDS}){_BREAK}|;[;&]|\(|{_FUNCTION_HEAD}").match
@@ -44,11 +45,11 @@ class Parser(SimpleParser):
             start = _NOT_SIMPLE(text, self.at)
             if start and start[0] in _CLOSERS:
                 break
-            node = self._pipeline() if start else self.simple()
+            node = self.simple() if not start else self._command(start[0]) if start[0] in _USUAL else self._pipeline()
             if text[self.at : self.at + 1] == "\n":
                 nodes.append(node)
                 continue
-            node = self._chain(node if start else self._piped(node))
+            node = self._chain(self._piped(node))
             char = self.peek()
             nodes.append(syntax.Background(node) if char == "&" else node)
             if char == "&" or (char == ";" and not text.startswith((";;", ";&"), self.at)):

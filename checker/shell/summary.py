@@ -26,12 +26,17 @@ def _nodes(root: Any) -> list[Any]:
     while pending:
         node = pending.pop()
         kind = type(node)
-        if kind is Literal:
+        if kind is Word or (kind is Parameter and node.operand is node.subscript is None):
+            found.append(node)
+        elif kind is Literal:
             found.append(node.value)
         elif kind is Template:
             pending += node.parts
         elif kind is tuple:
             pending += node
+        elif kind is Simple:
+            found.append(node)
+            pending += node.assignments + node.words + node.redirections
         elif kind not in _LEAVES:
             found.append(node)
             if not isinstance(node, Word):

@@ -13,7 +13,7 @@ from checker.shell.scanner import BLANKS, ParseError, Scanner
 from checker.shell.syntax import Arithmetic, Block, Literal, Parameter, Part, Substitution, Template, Token
 from checker.shell.texts import Without
 from checker.shell.values import join
-from checker.source import Text
+from checker.source import Span, Text
 
 Matcher = Callable[[str, int], re.Match[str] | None]
 
@@ -66,7 +66,8 @@ class WordParser(Scanner):
     def _usual(self, found: re.Match[str]) -> Token:
         group = found.lastindex or 0
         if group < _QUOTE:
-            return self.value(found.start(group), found.end(group))
+            start, end = found.span(group)
+            return Word(found[group], Span(self.path, start, end)) if self.direct else self.value(start, end)
         name, (start, inside), end = found[group], found.span(_QUOTE), found.end()
         self.expanded.add(name)
         quoted, span = inside > start, self.span(start, end)
