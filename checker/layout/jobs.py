@@ -165,7 +165,7 @@ def _script_job(layout: Layout, target: Target, point: Point, source: Source) ->
         launches=launches,
         commands=tuple(trace.commands),
         files=files | trace.files,
-        reads=frozenset(trace.reads & inputs.keys()),
+        reads=frozenset(filter(inputs.__contains__, (*trace.reads, *trace.read_unseen))),
         complete=trace.complete and not target.brings,
         problems=tuple(trace.problems),
         skipped=tuple(skipped),

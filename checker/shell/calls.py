@@ -134,13 +134,13 @@ class Calls(Builtins):
                 return False
         elif function.name in self.calling and self.undecided:
             pass
-        elif own and self._is_past_launches(function):
+        elif self._is_past_launches(function) and (own or self._only_answers(function)):
             own = False
         elif own or self.wanted or self.sink is not None or self._matters(self._effects(function)):
             return False
         effects = self._effects(function)
         if not self.survey:
-            self.reads |= effects.reads
+            self.trace.read_unseen |= effects.reads
             self.touched.update(effects.assigns)
             self._note_inputs(effects)
         assigns = effects.assigns
@@ -154,6 +154,11 @@ class Calls(Builtins):
         done = self.launched >= self.context.servers
         return done and self.context.host is None and not self._effects(function).launches
 
+    def _only_answers(self, function: Function) -> bool:
+        """Nothing but its status could bear on the script."""
+        effects = self._effects(function)
+        return self.sink is None and not effects.exports and not effects.assigns
+
     def _matters(self, effects: Effects) -> bool:
         """Before the last launch, so does setting something that the script or the launch may use."""
         if effects.launches or self.launched >= self.context.servers:
@@ -162,11 +167,12 @@ class Calls(Builtins):
 
     def _note_inputs(self, effects: Effects) -> None:
         """The script's own variables that a function reads count as the environment of the call."""
-        own = {}
-        for name in sorted(effects.reads.intersection(self.state)):
-            variable = self.state[name]
-            value, span = variable.value, variable.span
-            if span and not variable.exported and span.path == self.path and name.isidentifier():
+        own, state = {}, self.state
+        exported = {name for name in state.keys() & effects.reads if state[name].exported}
+        self.touched |= (private := effects.reads - exported)
+        for name in sorted(state.keys() & private):
+            value, span = state[name].value, state[name].span
+            if span and span.path == self.path and name.isidentifier():
                 own[name] = Setting(name, value if isinstance(value, Word) else self.joined(items_of(value)), span)
         if own:
             call = self.trace.commands[-1]

@@ -22,6 +22,9 @@ _FROM_THE_SYSTEM = frozenset(
 )
 
 
+_NO_NAMES = frozenset[str]()
+
+
 class Context(Struct):
     tree: Tree
     inputs: Mapping[str, Word] = EMPTY
@@ -41,6 +44,7 @@ class Trace:
         self.skipped: list[Skipped] = []
         self.files: set[str] = set()  # that were sourced or run
         self.reads: set[str] = set()
+        self.read_unseen: frozenset[str] = _NO_NAMES  # by functions that were not followed
         self.written: dict[int, dict[str, Word]] = {}  # by index of command: files that it names
         self.complete = True
         self.refusal: Span | None = None  # the `exit` with which the script is sure to fail
@@ -76,7 +80,7 @@ class Machine:
         self.given = given
         self.trace = Trace()
         self.reads = self.trace.reads
-        self.touched: set[str] = set()  # names that were written, even if only for a while
+        self.touched: set[str] = set()  # names that it depends on besides `reads`, or wrote even for a while
         self.launched = 0  # how many servers it has started
         self.exited: Span | None = None  # the last `exit` that was sure to be reached
         self.wrote = frozenset[str]()  # the paths that it has written to, on any branch

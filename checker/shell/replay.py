@@ -73,12 +73,13 @@ class Difference:
                 self.settings.pop(name, None)
             if now != then:
                 self.names.add(name)
-                setting, old = (now or UNSET).setting, (then or UNSET).setting
-                if setting:
-                    self.settings[name] = setting
+                now, then = now or UNSET, then or UNSET
+                if now.setting:
+                    self.settings[name] = now.setting
                 if (
                     name in _IMPLICIT
-                    or (not setting) != (not old)
+                    or (not now.setting) != (not then.setting)
+                    or (then.exported and not now.exported)
                     or not (name.isidentifier() or name.startswith(FILE))
                 ):
                     self.pervasive.add(name)
@@ -159,6 +160,8 @@ def _joined(parts: list[Trace]) -> Trace:
         commands += part.commands
         settings += part.settings
         reads |= part.reads
+        if part.read_unseen:
+            whole.read_unseen |= part.read_unseen
         if part.files or part.problems or part.skipped or not part.complete:
             whole.problems += part.problems
             whole.skipped += part.skipped

@@ -50,11 +50,7 @@ class Spliced:
         self.path = span.path
         self.text = "".join(texts)
 
-    def _cuts(self, start: int, end: int) -> list[Word]:
-        first = bisect_right(self._starts, start) - 1
-        piece, offset = self._pieces[first], self._starts[first]
-        if piece.known and end - offset <= len(piece.text):
-            return [cut(piece, start - offset, end - offset)]
+    def _cuts(self, first: int, start: int, end: int) -> list[Word]:
         found = []
         for index in range(first, max(bisect_left(self._starts, end), first + 1)):
             piece, offset = self._pieces[index], self._starts[index]
@@ -92,7 +88,11 @@ class Spliced:
     def value(self, start: int, end: int) -> Word:
         if start == end:
             return Word("", self.span(start, end))
-        cuts = self._cuts(start, end)
+        first = bisect_right(self._starts, start) - 1
+        piece, offset = self._pieces[first], self._starts[first]
+        if piece.known and end - offset <= len(piece.text):
+            return cut(piece, start - offset, end - offset)
+        cuts = self._cuts(first, start, end)
         if len(cuts) == 1:
             return cuts[0]
         return join(cuts, self.span(start, end) if cuts[0].span.path == self.path else None)

@@ -155,9 +155,14 @@ def one_of(name: str, values: Iterable[Word]) -> Word:
     for option in options:
         if span is None and option.text:
             span = option.span
-        assumed = assumed or option.assumed
-        complete = complete and (option.known or bool(option.choices))
-        texts += (option.text,) if option.known else option.choices
+        if option.assumed:
+            assumed = True
+        if option.known:
+            texts.append(option.text)
+        elif option.choices:
+            texts += option.choices
+        else:
+            complete = False
     span = span or options[0].span
     if len(options) > limits.VARIANTS * 4:
         return unknown(name, span)

@@ -45,6 +45,16 @@ def test_scripts_that_share_a_library_keep_their_own_hooks():
     assert ["serve" in some for some in programs] == [False, True]
 
 
+def test_a_repeated_run_sees_what_a_passed_over_function_reads():
+    files, memory = {"lib.sh": 'report() { show "$SIZE" "$N"; }\n'}, Memory()
+    script = 'source lib.sh\nSIZE=$N\n[ "$N" = 3 ] && export -n N\nreport'
+    for number in "12331":
+        options = {"files": files, "inputs": {"N": number}, "host": lambda name: False}
+        again = trace(script, memory=memory, **options)
+        assert seen(again) == seen(trace(script, **options))
+        assert (again.commands[-1].env["SIZE"].value.text, again.read_unseen) == (number, {"SIZE", "N"})
+
+
 def test_a_repeated_run_keeps_the_order_of_the_environment():
     names, memory = [f"NAME_{letter}" for letter in "QWERTYUIOP"], Memory()
     script = f"export {' '.join(f'{name}=1' for name in names)}\nshow $N"

@@ -92,7 +92,7 @@ def test_remembered_statements_give_what_a_fresh_run_gives():
         options = {"files": LIBRARY, "inputs": {"TP": str(tp), "CONC": str(conc)}, **PROFILE}
         again, fresh = trace(script, memory=memory, **options), trace(script, **options)
         assert [(one.words, one.env) for one in again.commands] == [(one.words, one.env) for one in fresh.commands]
-        assert again.reads == fresh.reads
+        assert (again.reads, again.read_unseen) == (fresh.reads, fresh.read_unseen)
 
 
 @pytest.mark.parametrize(
