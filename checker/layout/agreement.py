@@ -16,7 +16,7 @@ from checker.shell.parser import parse
 from checker.snapshot import Snapshot
 
 _MODEL_FLAGS = ("--model-path", "--model", "--served-model-name")
-_CHECKPOINT = re.compile(r"[A-Za-z0-9][\w.-]*/[\w.-]+").fullmatch
+_CHECKPOINT = re.compile(r"[A-Za-z0-9][\w.-]*+/[\w.-]++").fullmatch
 
 
 def _disagreements(side: Snapshot) -> list[tuple[Job, Disagreement]]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from functools import cached_property
+from operator import attrgetter
 from typing import TYPE_CHECKING, ClassVar
 
 from checker.facts import Command, FileFacts, Word
@@ -19,8 +20,10 @@ from checker.readers.image_comment import image_comment
 from checker.readers.instructions import is_dockerfile
 
 if TYPE_CHECKING:
+    from checker.repo.tree import Tree
     from checker.snapshot import Snapshot
 
+_TEXT = attrgetter("text")
 _INSTALLING = frozenset({"install", "develop"})
 _UPGRADING = ("-U", "--upgrade", "--force-reinstall", "--reinstall", "-I", "--ignore-installed")
 
@@ -116,29 +119,34 @@ class CommandFact(Fact):
         return (WriteFact(self, one) for one in writes(self.command, self.call, around))
 
 
-def commands_in(side: Snapshot, path: str) -> list[CommandFact]:
-    file = side.facts(path)
-    return [CommandFact(side, command, file) for command in file.commands]
+def programs_in(side: Snapshot, path: str) -> list[str]:
+    """That of each command."""
+    return [program_of(command)[0] for command in side.facts(path).commands]
 
 
 def installs_in(side: Snapshot, path: str) -> list[InstallFact]:
+    file = side.facts(path)
     return [
         install
-        for one in side.memo(commands_in, path)
-        if "install" in one.program or not _INSTALLING.isdisjoint([word.text for word in one.command.words])
-        for install in one.installs()
+        for command, program in zip(file.commands, side.memo(programs_in, path), strict=True)
+        if "install" in program or not _INSTALLING.isdisjoint(map(_TEXT, command.words))
+        for install in CommandFact(side, command, file).installs()
     ]
 
 
 def writes_in(side: Snapshot, path: str) -> list[WriteFact]:
-    programs = side.policy.tree.memo(load_vocabulary).programs
-    writing = {name.partition(" ")[0] for name, program in programs.items() if program.writes} | {"python", "find"}
+    file, writing = side.facts(path), side.policy.tree.memo(_writing)
     return [
         write
-        for one in side.memo(commands_in, path)
-        if one.program in writing or (one.command.redirects and any(map(is_to_file, one.command.redirects)))
-        for write in one.writes()
+        for command, program in zip(file.commands, side.memo(programs_in, path), strict=True)
+        if program in writing or (command.redirects and any(map(is_to_file, command.redirects)))
+        for write in CommandFact(side, command, file).writes()
     ]
+
+
+def _writing(tree: Tree) -> set[str]:
+    programs = tree.memo(load_vocabulary).programs
+    return {name.partition(" ")[0] for name, program in programs.items() if program.writes} | {"python", "find"}
 
 
 def _surroundings(side: Snapshot, path: str, running: str) -> Surroundings:

@@ -5,17 +5,18 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from itertools import pairwise
+from itertools import compress, pairwise
 from typing import TYPE_CHECKING, ClassVar
 
 from checker import secrets
 from checker.facts import Config, FileFacts, Setting, Word
-from checker.matching.commands import CommandFact, InstallFact, WriteFact, commands_in, installs_in, writes_in
+from checker.matching.commands import CommandFact, InstallFact, WriteFact, installs_in, programs_in, writes_in
 from checker.matching.images import ImageFact, is_image
 from checker.matching.launches import ConfigFact, LaunchFact, PointFact
 from checker.matching.values import Fact, Fields, Value
 from checker.readers.files import is_readable
 from checker.source import Span
+from checker.structs import Struct
 
 if TYPE_CHECKING:
     from checker.snapshot import Snapshot
@@ -24,7 +25,15 @@ Needles = tuple[str, ...]
 _PLAIN_TEXT = (".env", ".json", ".toml", ".md", ".txt", ".ini", ".cfg", ".conf", ".ipynb", ".tf", ".tfvars")
 
 
+class Sought(Struct):
+    """What spares the work of making facts that cannot match."""
+
+    needles: Needles  # their file holds one of these, if there are any
+    may_match: Callable[[str], bool]  # given the `KEY` of a fact
+
+
 class SettingFact(Fact):
+    KEY = "name"
     FIELDS: ClassVar[Fields] = {"name": None, "value": None, "path": None}
 
     def __init__(self, setting: Setting, about: Config | None = None) -> None:
@@ -61,18 +70,25 @@ def _telling(side: Snapshot) -> list[FileFacts]:
     return [file for file in side.files() if file.commands or file.settings or file.images or file.launches]
 
 
-def _of_commands(read: Callable[[Snapshot, str], Sequence[Fact]], side: Snapshot, needles: Needles) -> Iterator[Fact]:
-    for file in (one for one in side.memo(_telling) if one.commands):
-        if side.memo(_mentions, file.path, needles):
+def _of_commands(read: Callable[[Snapshot, str], Sequence[Fact]], side: Snapshot, sought: Sought) -> Iterator[Fact]:
+    for file in side.memo(_telling):
+        if file.commands and side.memo(_mentions, file.path, sought.needles):
             yield from side.memo(read, file.path)
 
 
-def _settings(side: Snapshot, needles: Needles) -> Iterator[SettingFact]:
-    for file in side.memo(_files, needles):
-        yield from map(SettingFact, file.settings)
+def _commands(side: Snapshot, sought: Sought) -> Iterator[CommandFact]:
+    for file in side.memo(_telling):
+        if file.commands and side.memo(_mentions, file.path, sought.needles):
+            wanted = map(sought.may_match, side.memo(programs_in, file.path))
+            yield from (CommandFact(side, command, file) for command in compress(file.commands, wanted))
+
+
+def _settings(side: Snapshot, sought: Sought) -> Iterator[SettingFact]:
+    for file in side.memo(_files, sought.needles):
+        yield from (SettingFact(one) for one in file.settings if sought.may_match(one.name))
     for config in (side.configs[key] for key in side.keys):
-        if side.memo(_mentions, config.span.path, needles):
-            yield from (SettingFact(setting, config) for setting in _given_by(side, config))
+        if side.memo(_mentions, config.span.path, sought.needles):
+            yield from (SettingFact(one, config) for one in _given_by(side, config) if sought.may_match(one.name))
 
 
 def _given_by(side: Snapshot, config: Config) -> Iterator[Setting]:
@@ -86,12 +102,12 @@ def _given_by(side: Snapshot, config: Config) -> Iterator[Setting]:
                 yield Setting(name, Word(value, word.span._replace(start=span.end + 1)), span)
 
 
-def _images(side: Snapshot, needles: Needles) -> Iterator[ImageFact]:
+def _images(side: Snapshot, sought: Sought) -> Iterator[ImageFact]:
     for config in (side.configs[key] for key in side.keys):
-        if config.image and side.memo(_mentions, config.span.path, needles):
+        if config.image and side.memo(_mentions, config.span.path, sought.needles):
             engines = (launch.engine for job in side.jobs_of(config.key) for launch in job.launches)
             yield ImageFact(config.image, "config", engines, config)
-    for file in side.memo(_files, needles):
+    for file in side.memo(_files, sought.needles):
         for word in dict.fromkeys((*file.images, *(launch.image for launch in file.launches))):
             if word and is_image(word):
                 started = [launch.engine for launch in file.launches if launch.image == word]
@@ -100,49 +116,48 @@ def _images(side: Snapshot, needles: Needles) -> Iterator[ImageFact]:
                 yield ImageFact(word, "launch" if started and not any(made) else "container", started)
 
 
-def _launches(side: Snapshot, needles: Needles) -> Iterator[LaunchFact]:
+def _launches(side: Snapshot, sought: Sought) -> Iterator[LaunchFact]:
     mentioning: dict[frozenset[str], bool] = {}
     groups = [(job.files | {job.point.config.span.path}, job.launches) for job in side.jobs if job.launches]
     groups += [(launch.files, (launch,)) for file in side.files() for launch in file.launches]
     for paths, launches in groups:
         if paths not in mentioning:
-            mentioning[paths] = any(side.memo(_mentions, path, needles) for path in paths)
+            mentioning[paths] = any(side.memo(_mentions, path, sought.needles) for path in paths)
         if mentioning[paths]:
             yield from (LaunchFact(side, launch) for launch in launches)
 
 
-def _configs(side: Snapshot, needles: Needles) -> Iterator[ConfigFact]:
+def _configs(side: Snapshot, sought: Sought) -> Iterator[ConfigFact]:
     return (ConfigFact(side.configs[key]) for key in side.keys)
 
 
-def _points(side: Snapshot, needles: Needles) -> Iterator[PointFact]:
+def _points(side: Snapshot, sought: Sought) -> Iterator[PointFact]:
     return (PointFact(side, job.point) for job in side.jobs)
 
 
 def _texts(side: Snapshot, needles: Needles) -> Iterator[tuple[str, str]]:
     for path in side.paths:
-        if (is_readable(path) or path.endswith(_PLAIN_TEXT) or "/.env" in f"/{path}") and side.memo(
-            _mentions, path, needles
-        ):
+        is_text = is_readable(path) or path.endswith(_PLAIN_TEXT) or "/.env" in f"/{path}"
+        if is_text and side.memo(_mentions, path, needles):
             yield path, side.tree.source(path).text
 
 
-def _lines(side: Snapshot, needles: Needles) -> Iterator[LineFact]:
-    for path, text in _texts(side, needles):
-        places = re.finditer("|".join(map(re.escape, needles)) or r"(?m)^.", text)
+def _lines(side: Snapshot, sought: Sought) -> Iterator[LineFact]:
+    for path, text in _texts(side, sought.needles):
+        places = re.finditer("|".join(map(re.escape, sought.needles)) or r"(?m)^.", text)
         for start in dict.fromkeys(text.rfind("\n", 0, place.start()) + 1 for place in places):
             end = text.find("\n", start)
             line = text[start : None if end < 0 else end].rstrip("\r")
             yield LineFact(line, Span(path, start, start + len(line)))
 
 
-def _secrets(side: Snapshot, needles: Needles) -> Iterator[SecretFact]:
-    for path, text in _texts(side, needles):
+def _secrets(side: Snapshot, sought: Sought) -> Iterator[SecretFact]:
+    for path, text in _texts(side, sought.needles):
         for token in secrets.issued_tokens(text):
             yield SecretFact(
                 token.what, f"{text[token.start : token.hidden]}...", Span(path, token.start, token.end), True
             )
-    for file in side.memo(_files, needles):
+    for file in side.memo(_files, sought.needles):
         for name, word in _named_values(file):
             if word.known and secrets.looks_random(word.text) and not any(secrets.issued_tokens(word.text)):
                 yield SecretFact("credential", name, word.span, False)
@@ -157,8 +172,8 @@ def _named_values(file: FileFacts) -> Iterator[tuple[str, Word]]:
     return (pair for pair in named if re.fullmatch(r"[\w+=-][\w+/=-]*", pair[1].text))
 
 
-FACTS: dict[str, tuple[type[Fact], Callable[[Snapshot, Needles], Iterator[Fact]]]] = {
-    "command": (CommandFact, partial(_of_commands, commands_in)),
+FACTS: dict[str, tuple[type[Fact], Callable[[Snapshot, Sought], Iterator[Fact]]]] = {
+    "command": (CommandFact, _commands),
     "install": (InstallFact, partial(_of_commands, installs_in)),
     "write": (WriteFact, partial(_of_commands, writes_in)),
     "setting": (SettingFact, _settings),

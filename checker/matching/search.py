@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from checker.facts import Job, Launch, Skipped
 from checker.findings import Hit
 from checker.matching.commands import CommandFact, InstallFact, WriteFact
-from checker.matching.facts import FACTS, TYPES, SettingFact
+from checker.matching.facts import FACTS, TYPES, SettingFact, Sought
 from checker.matching.params import Patterns, is_built_in
 from checker.matching.patterns import Compiler, Match, Matcher
 from checker.matching.values import HIDDEN, MAYBE, NO, UNSEEN, YES, Fact, OpenMapping, Value
@@ -37,15 +37,15 @@ def search(rule: Rule, side: Snapshot, params: Patterns, required: bool = False)
     """The facts that fit the patterns or, if those are `required`, that fit `where` and not the patterns."""
     tree, reported = side.policy.tree, set[Span]()
     for name in params.given:
-        facts = list(FACTS[name][1](side, params.mentions))
+        record, find = FACTS[name]
+        may_match = cache(partial(_may_match, rule, tree, name, record.KEY))
+        facts = list(find(side, Sought(params.mentions, (lambda _: True) if required else may_match)))
         if not facts and is_built_in(rule, side):
             continue
         matcher = rule.memo(compiled, tree, name, name)
         where = rule.memo(compiled, tree, "where", name) if getattr(params, "where", None) else None
-        spans, ruled_out = set(), cache(partial(_is_ruled_out, matcher, FACTS[name][0].KEY))
+        spans = set()
         for fact in facts:
-            if fact.KEY and not required and ruled_out(fact[fact.KEY]):
-                continue
             match = matcher(fact)
             if required:
                 match = _unmet(match, where(fact).level if where else YES)
@@ -59,9 +59,9 @@ def search(rule: Rule, side: Snapshot, params: Patterns, required: bool = False)
         reported |= spans
 
 
-def _is_ruled_out(matcher: Matcher, field: str, text: str) -> bool:
-    """Whether no fact with this one field can match, whatever its others hold."""
-    return matcher(OpenMapping({field: text})).level == NO
+def _may_match(rule: Rule, tree: Tree, name: str, field: str, text: str) -> bool:
+    """Whether a fact with this one field can match, whatever its others hold."""
+    return rule.memo(compiled, tree, name, name)(OpenMapping({field: text})).level != NO
 
 
 def _unmet(match: Match, selected: int) -> Match:

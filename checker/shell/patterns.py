@@ -28,7 +28,7 @@ _CLASSES = {
 }
 _BRACKET = r"\[[!^]?+\]?+(?>(?:\[:\w+:\]|\\.|[^\]])*)\]"
 _GLOB = re.compile(rf"(?s)\\.|[?*+@!]\(|{_BRACKET}|\*+(?!\()|.")
-_LITERAL = re.compile(r"(?:[\w./:=,-]|\\[^\\])*").fullmatch
+_LITERAL = re.compile(r"(?:[\w./:=,-]++|\\[^\\])*").fullmatch
 _REPEATED_GROUP = re.compile(r"[*+}]\)+[*+{]")
 _RANGE = re.compile(r"(-?\d{1,18}|[a-zA-Z])\.\.(-?\d{1,18}|[a-zA-Z])(?:\.\.-?(\d{1,18}))?")
 _WILDCARDS = 6  # with more, a failing match can take too long

@@ -19,11 +19,11 @@ _LINES, _WORDS = r"\s+|\S(?:.*\S)?", r"\s+|\S+"
 class Without:
     """A text less some single characters: the carriage returns of CRLF, or the escapes inside backquotes."""
 
-    def __init__(self, outer: Text, start: int, end: int, dropped: str) -> None:
-        pattern, raw = re.compile(dropped), outer.text[start:end]
+    def __init__(self, outer: Text, start: int, end: int, dropped: str = "") -> None:
+        raw = outer.text[start:end]
         self.path = outer.path
-        self.text = pattern.sub(r"\1", raw)
-        self.gaps = [match.start() - number for number, match in enumerate(pattern.finditer(raw))]
+        self.gaps = [one.start() - number for number, one in enumerate(re.finditer(dropped, raw) if dropped else ())]
+        self.text = re.sub(dropped, r"\1", raw) if self.gaps else raw
         self._outer = outer
         self._start = start
 

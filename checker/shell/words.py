@@ -147,7 +147,7 @@ class WordParser(Scanner):
         """In `"${a:-'$b'}"` the single quotes hide a closing brace, yet they stay and `$b` is expanded."""
         start = self.at
         self._quoting("'", [], False)
-        parts += self._expanded_text(Without(self.source, start, self.at, "(?!)()"))
+        parts += self._expanded_text(Without(self.source, start, self.at))
 
     def _quoting(self, char: str, parts: list[Part], quoted: bool) -> None:
         start = self.at
@@ -352,7 +352,7 @@ class WordParser(Scanner):
             self.take("\n")
 
     def _document(self, start: int, end: int, tabs: bool, expands: bool) -> Token:
-        body = Without(self.source, start, end, "(?<![^\n\t])\t()" if tabs else "(?!)()")
+        body = Without(self.source, start, end, "(?<![^\n\t])\t()" if tabs else "")
         if not expands:
             return body.value(0, len(body.text))
         return Template(tuple(self._expanded_text(body)), self.span(start, end))

@@ -61,7 +61,7 @@ _CHECKOUT = (
     rf"""\bgit +(?:-C +(?P<key>\S+) +)?(?:checkout|switch|reset|fetch)(?: +[^\s;&|]+){{0,5}}? +["']?(?:tags/)?{_USE}"""
 )
 _BRANCH = rf"""(?<!\S)(?:-b|--branch|--revision)[ =]+["']?{_USE}"""
-_CLONE = r"""\bgit +clone\b(?:[^\n;&|]|(?<=\\)\n|(?<=\\\r)\n){0,400}"""
+_CLONE = r"""git(?<=\bgit) +clone\b(?:[^\n;&|]|(?<=\\)\n|(?<=\\\r)\n){0,400}"""
 _ADDRESS = r"""(?:://|git@)[^\s"']+"""
 _COMMENT = r"""\\.|'[^'\n]*'|"(?>(?:\\.|[^"\\\n])*)"|(?<!\S)(#.*)"""
 _MESSAGE = r"\s*(?:echo|printf)\b[^>|&;]*(?:>&2)?\s*$"
