@@ -8,7 +8,7 @@ from functools import cache
 
 from checker.structs import Struct
 
-# Each is (what it is, the prefix that may be shown, the rest). A prefix starts with plain text, for speed.
+# Each is (what it is, the prefix that may be shown, the rest).
 _ISSUED = (
     ("Hugging Face token", "hf_", r"[A-Za-z0-9]{30,}"),
     ("GitHub token", "gh[opsu]_", r"[A-Za-z0-9]{30,}"),
@@ -22,6 +22,8 @@ _ISSUED = (
     ("Google API key", "AIza", r"[\w-]{35}"),
     ("API key", "sk-", r"(?:(?:proj|ant|svcacct|or)-[\w-]{40,}|[A-Za-z0-9]{32,})"),
 )
+# Every one of those holds one of these. Three searches for one character are faster than eleven for a prefix.
+_SIGNS = (r"_(?<=hf_|h[opsu]_|at_)[\w-]{24}", r"-(?<=at-|pi-|sk-|x[abprs]-)[\w-]{20}", r"I(?<=[AK]I)[Az][\w-]{16}")
 SHORTEST = 16  # characters of a generated key
 _NAME_ENDS = ("token", "secret", "password", "passwd", "key", "bearer")
 _NAME = r"(?:token|secret|passw(?:or)?d|(?:api|access|secret|private)[_-]?key)"
@@ -47,14 +49,9 @@ def _compiled(pattern: str) -> re.Pattern[str]:
     return re.compile(pattern)
 
 
-def _may_hold(text: str, start: str) -> bool:
-    """A search for one character is many times faster than one for several, and a long file of data lacks most."""
-    return (len(text) < 10_000 or all(map(text.__contains__, start))) and start in text
-
-
 def _shaped_like_tokens(text: str) -> Iterator[Secret]:
-    for what, prefix, rest in _ISSUED:
-        if _may_hold(text, prefix.partition("[")[0]):
+    if any(sign[0] in text and _compiled(sign).search(text) for sign in _SIGNS):
+        for what, prefix, rest in _ISSUED:
             for match in _compiled(f"({prefix}){rest}").finditer(text):
                 start = match.start()
                 if not text[start - 1 : start].isalnum():

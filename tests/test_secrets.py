@@ -33,3 +33,18 @@ def test_a_token_in_a_long_file_has_its_own_line():
     token = "ghs_" + "q7Zk2Lm9Xw4Rt6Bv" * 2
     files = {"data.json": '{"size": 1}\n' * 5000 + f'{{"note": "{token}"}}\n'}
     assert places(files) == [("risk/secret", "data.json", 5001)]
+
+
+@pytest.mark.parametrize(
+    ("start", "shortest"),
+    [
+        *((prefix, 30) for prefix in ("hf_", "gho_", "ghp_", "ghs_", "ghu_")),
+        *((prefix, 40) for prefix in ("github_pat_", "nvapi-", "sk-proj-", "sk-or-")),
+        *((f"xox{kind}-1", 20) for kind in "abprs"),
+        *{"glpat-": 20, "dckr_pat_": 24, "pypi-AgE": 50, "AKIA": 16, "AIza": 35, "sk-": 32}.items(),
+    ],
+)
+def test_the_shortest_token_of_each_issuer_is_hidden(start, shortest):
+    token = start + "Q" * shortest
+    assert "Q" not in redact(token)
+    assert redact(token[:-1]) == token[:-1]

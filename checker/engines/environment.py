@@ -37,9 +37,8 @@ def judge_settings(catalog: Catalog, image: str | None, settings: Iterable[Setti
     for setting in settings:
         name, value = setting.name, setting.value
         if name in names or name.startswith(prefixes):
-            for fault in _faults(
-                catalog, image, name, value.text if value.known and TEMPLATE not in value.text else None
-            ):
+            text = value.text if value.known and TEMPLATE not in value.text else None
+            for fault in _faults(catalog, image, name, text):
                 of_value = fault.code.endswith("value")
                 subject = f"{name} {value.text}" if of_value and value.literal else name
                 yield VariableFault(fault, setting, subject, not value.maybe and not (of_value and value.assumed))

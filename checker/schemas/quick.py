@@ -119,7 +119,8 @@ class Quick:
         if key == "$ref" and (target := self.target(wanted)) is not None:
             self.followed.append(target)
             # Compiled late, since references may lead far, or in a circle.
-            return self._tests.get(id(target)) or (lambda value: self.test(target)(value))
+            compiled, place = self._tests.get, id(target)
+            return compiled(place) or (lambda value: (compiled(place) or self.test(target))(value))
         if key == "not":
             inner = self.test(wanted)
             return lambda value: not inner(value)
