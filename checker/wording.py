@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable
 from functools import cache
 
+WAIVER_MARK = "policy: allow"
+
 
 def did_you_mean(word: str, known: Iterable[str]) -> str:
     """`; did you mean ...?`, or nothing when no name is close."""

@@ -17,8 +17,8 @@ from checker.findings import SEVERITIES, Finding, Report
 from checker.pins.bumps import moves
 from checker.policy import CONFIG, Policy
 from checker.policy_edits import policy_edits
-from checker.waivers.read import MARK, Waiver, config_waivers, inline_waivers
-from checker.wording import count, listing
+from checker.waivers.read import Waiver, config_waivers, inline_waivers
+from checker.wording import WAIVER_MARK, count, listing
 
 COMMENT_SIZE = 60_000  # GitHub takes 65,536 characters
 _ONE_LINE = 110
@@ -137,7 +137,7 @@ def _waivers(change: Change) -> list[Waiver]:
                 was = list(config_waivers(Policy(change.base.tree), rules))
             except UsageError:
                 was = []
-        elif after and MARK in after.text and not change.head.is_excluded(path) and not path.endswith(".md"):
+        elif after and WAIVER_MARK in after.text and not change.head.is_excluded(path) and not path.endswith(".md"):
             was, now = (list(inline_waivers(source, rules)) if source else [] for source in (before, after))
         else:
             continue

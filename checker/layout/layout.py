@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
@@ -19,7 +20,7 @@ from checker.readers.nodes import Node
 from checker.readers.yaml import read_yaml
 from checker.repo.tree import Tree
 from checker.source import Memo, Source
-from checker.wording import did_you_mean
+from checker.wording import WAIVER_MARK, did_you_mean
 
 if TYPE_CHECKING:
     from checker.layout.inputs import Inputs
@@ -213,6 +214,13 @@ class Layout(Memo):
             if any(path.startswith(one.rpartition("/")[0] + "/") for one in main.paths for path in near)
         }
 
+    def keys_naming(self, paths: Iterable[str]) -> set[str]:
+        """Configs that may hand a file's name to their script."""
+        masters = self._sources("master")
+        names = {path.rpartition("/")[2] for path in paths if path not in self.roles}
+        held = [name for name in names if "." in name and any(name in source.text for source in masters)]
+        return {key for name in held for key, config in self.configs.items() if name in self.written(config)}
+
     def runs(self, path: str) -> bool:
         """Whether a file gets its variables from configs, so that it means little on its own."""
         return self.is_shared(path) or bool(self.keys_using((path,)))
@@ -224,11 +232,24 @@ class Layout(Memo):
         if not any({self.roles.get(path), other.roles.get(path)} & {"master", "runners"} for path in touched):
             return set()
         both = self.configs.keys() & other.configs.keys()
-        differing = {key for key in both if self._differs(other, key)}
+        waived = self._waivers(), other._waivers()
+        differing = {key for key in both if self._differs(other, key) or waived[0].get(key) != waived[1].get(key)}
         counts = [
             [config.key for config in side._entries if side.configs[config.key] is not config] for side in (self, other)
         ]
         return differing | (self.configs.keys() ^ other.configs.keys()) | {*counts[0], *counts[1]}
+
+    def _waivers(self) -> dict[str, list[tuple[int, str]]]:
+        """By config, the waivers in or beside its text, each with its distance from the key."""
+        found = defaultdict(list)
+        for source in self._sources("master"):
+            if comments := list(re.finditer(f"{WAIVER_MARK}.*", source.text)):
+                configs = sorted((one.span.start, one.key) for one in self._entries if one.span.path == source.path)
+                for comment in comments:
+                    after = bisect_right(configs, (comment.start(), ""))
+                    for start, key in configs[max(after - 1, 0) : after + 1]:
+                        found[key].append((comment.start() - start, comment[0]))
+        return found
 
     def _differs(self, other: Layout, key: str) -> bool:
         one, two = self.configs[key], other.configs[key]

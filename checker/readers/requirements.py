@@ -19,9 +19,9 @@ def _engines() -> list[str]:
     return sorted({entry.engine for entry in launchers().entries.values()})
 
 
-def pins_of(tree: Tree, path: str) -> dict[str, Word]:
+def _pins_of(tree: Tree, path: str) -> dict[str, Word]:
     """By engine. One that the file pins twice, as for two platforms, has no one release."""
-    source = tree.find(path)
+    source = tree.needed(path)
     if source is None or "==" not in source.text:
         return {}
     found: dict[str, list[Word]] = {}
@@ -30,12 +30,17 @@ def pins_of(tree: Tree, path: str) -> dict[str, Word]:
     return {engine: words[0] for engine, words in found.items() if len({word.text for word in words}) == 1}
 
 
+def pins_near(tree: Tree, path: str) -> dict[str, Word]:
+    """Those that hold for a file, by engine. Raises LimitError."""
+    return tree.memo(_nearest, posixpath.dirname(path))
+
+
 def _nearest(tree: Tree, folder: str) -> dict[str, Word]:
     """A folder with requirements of its own is another project than the one above it."""
     paths = [path for name in FILES if (path := posixpath.join(folder, name)) in tree.kinds]
     if not paths:
         return tree.memo(_nearest, posixpath.dirname(folder)) if folder else {}
-    return {engine: word for path in reversed(paths) for engine, word in pins_of(tree, path).items()}
+    return {engine: word for path in reversed(paths) for engine, word in _pins_of(tree, path).items()}
 
 
 def _installed(facts: FileFacts, launch: Launch) -> Iterator[Word]:
@@ -49,7 +54,7 @@ def _installed(facts: FileFacts, launch: Launch) -> Iterator[Word]:
 def with_requirements(facts: FileFacts, tree: Tree) -> FileFacts:
     if not (facts.launches or facts.settings):
         return facts
-    nearest = tree.memo(_nearest, posixpath.dirname(facts.path))
+    nearest = pins_near(tree, facts.path)
     launches = tuple(launch._replace(image=_release(facts, launch, nearest)) for launch in facts.launches)
     return facts._replace(launches=launches, images=facts.images or tuple(nearest.values()))
 

@@ -106,6 +106,15 @@ class Tree(Memo):
         except (UnreadableError, LimitError):
             return None
 
+    def needed(self, path: str) -> Source | None:
+        """Like `find`, for a file that has no reader of its own to say that it is too large. Raises LimitError."""
+        try:
+            return self.source(path)
+        except UnreadableError:
+            return None
+        except LimitError as error:
+            raise LimitError(f"it needs {path}, and {error}") from error
+
     def find_all(self, paths: Iterable[str]) -> list[Source]:
         """Those that can be read."""
         return list(filter(None, map(self.find, paths)))

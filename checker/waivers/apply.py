@@ -9,6 +9,7 @@ from checker.facts import Launch, Problem, Skipped
 from checker.findings import Finding
 from checker.globs import matcher
 from checker.readers.files import is_readable
+from checker.references import with_users
 from checker.rules import Rule
 from checker.snapshot import Snapshot
 from checker.waivers.read import Waiver, config_waivers, inline_waivers
@@ -102,7 +103,10 @@ class Waivers:
         """For a `while` that no finding in scope has tested."""
         if waiver.terms.while_ is None or waiver in self._used or waiver.covers is None:
             return None
-        return self._moved_on(waiver, self.side.around(waiver.span.path).launches_reaching(waiver.span.path))
+        side, path = self.side, waiver.span.path
+        if side.scope and not side.is_shared(path):  # or else every check would be of every config
+            side = side.around(*with_users(side, [path]))
+        return self._moved_on(waiver, side.launches_reaching(path))
 
 
 def _fits(waiver: Waiver, finding: Finding) -> bool:

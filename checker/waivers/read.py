@@ -11,9 +11,8 @@ from checker.facts import Problem
 from checker.policy import Policy
 from checker.source import Source, Span
 from checker.structs import Struct
-from checker.wording import did_you_mean
+from checker.wording import WAIVER_MARK, did_you_mean
 
-MARK = "policy: allow"
 _FORM = "`# policy: allow RULE [until=YYYY-MM-DD] [while=ENGINE==VERSION] -- REASON`"
 # Waiving these would hide that a waiver itself does not hold.
 NEVER_WAIVED = ("policy/bad-waiver", "policy/expired-waiver", "policy/changed")
@@ -32,9 +31,9 @@ def config_waivers(policy: Policy, rules: Collection[str]) -> Iterator[Waiver | 
 
 
 def inline_waivers(source: Source, rules: Collection[str]) -> Iterator[Waiver | Problem]:
-    if MARK not in source.text:
+    if WAIVER_MARK not in source.text:
         return
-    for found in re.finditer(rf"(?<!\S)#[ \t]*{MARK}(?!\S)([^\r\n]*)", source.text):
+    for found in re.finditer(rf"(?<!\S)#[ \t]*{WAIVER_MARK}(?!\S)([^\r\n]*)", source.text):
         number, column = source.position(found.start())
         before = source.line(number)[: column - 1]
         if _inside_quotes(before) or before.lstrip().startswith("#"):
