@@ -1,8 +1,8 @@
 """Feeds mutated files to a reader, and reports each crash and each slow input.
 
-    python benchmarks/fuzz.py {parser,evaluator,readers,yaml} FOLDER --minutes 10 --out crashes/
+    python benchmarks/fuzz.py {parser,evaluator,readers,yaml,repeats} FOLDER --minutes 10 --out crashes/
 
-FOLDER holds the real files to start from.
+FOLDER holds the real files to start from. `repeats` writes one piece many times, to find work that grows too fast.
 """
 
 from __future__ import annotations
@@ -13,6 +13,7 @@ import signal
 import sys
 import time
 import traceback
+from collections import Counter
 from pathlib import Path
 
 from checker.facts import Problem
@@ -29,6 +30,7 @@ from checker.snapshot import Snapshot
 from checker.source import Source
 
 SECONDS = 30  # of CPU time for one input
+REPEATED, REPEATED_SECONDS = 100_000, 10  # characters, and the time for them
 DEMO = Path(__file__).parent.parent / "examples/demo/repo"
 TOKENS = [
     *r"""" ' ` \ $ ${ } $( ) $(( )) ( [[ ]] [ ] { ; ;; & && || | < > << <<EOF EOF""".split(),
@@ -62,6 +64,18 @@ def mutated(text: str, chance: random.Random, window: int | None) -> str:
     return text
 
 
+def repeated(text: str, chance: random.Random) -> str:
+    at, way = chance.randint(0, len(text)), chance.random()
+    if way < 0.4:
+        piece = "".join(chance.choices(TOKENS, k=chance.randint(1, 2)))
+    elif way < 0.8:
+        piece = text[at : at + chance.randint(1, 12)]
+    else:
+        at = text.rfind("\n", 0, at) + 1
+        piece = text[at : text.find("\n", at) + 1]
+    return text[:at] + piece * (REPEATED // max(len(piece), 1)) + text[at:]
+
+
 def attempt(target: str, path: str, text: str, under: Tree | None) -> None:
     if target == "parser":
         parse(Source(path, text))
@@ -80,7 +94,7 @@ def too_slow(*_: object) -> None:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("target", choices=["parser", "evaluator", "readers", "yaml"])
+    parser.add_argument("target", choices=["parser", "evaluator", "readers", "yaml", "repeats"])
     parser.add_argument("folder", type=Path)
     parser.add_argument("--minutes", type=float, default=10)
     parser.add_argument("--seed", type=int, default=0)
@@ -93,6 +107,10 @@ def main() -> int:
     )
     sources = (real.find(path) for path in real.paths if is_readable(path) and path.endswith(SCRIPTS) == shell)
     seeds = [source for source in sources if source and (shell or len(source.text) < 8_000)]
+    if arguments.target == "repeats":  # one of each kind of file is as likely as one of any other
+        small = [source for source in real.find_all(filter(is_readable, real.paths)) if len(source.text) < 8_000]
+        kinds = Counter(Path(source.path).suffix for source in small)
+        seeds = chance.choices(small, [1 / kinds[Path(source.path).suffix] for source in small], k=10_000)
     if arguments.target == "yaml":
         seeds = [source for source in seeds if source.path.endswith(YAML)]
     demo = WorkTree(DEMO)
@@ -103,16 +121,18 @@ def main() -> int:
         count += 1
         under = demo if not shell and chance.random() < 0.4 else None
         seed = chance.choice(configs if under else seeds)
-        text = mutated(seed.text, chance, 60 if shell else None)
+        repeats = arguments.target == "repeats"
+        text = repeated(seed.text, chance) if repeats else mutated(seed.text, chance, 60 if shell else None)
         for _ in range(50 if arguments.target == "evaluator" else 0):  # most mutations end at the parser
             if not parse(Source(seed.path, text)).broken:
                 break
             text = mutated(seed.text, chance, 60)
-        signal.setitimer(signal.ITIMER_PROF, SECONDS)
+        signal.setitimer(signal.ITIMER_PROF, REPEATED_SECONDS if repeats else SECONDS)
         try:
             attempt(arguments.target, seed.path, text, under)
         except Exception as error:
-            frame = traceback.extract_tb(error.__traceback__)[-1]
+            frames = traceback.extract_tb(error.__traceback__)
+            frame = next((one for one in reversed(frames) if "/checker/" in one.filename), frames[-1])
             if (fault := (frame.filename, frame.lineno)) not in faults:
                 faults.add(fault)
                 arguments.out.mkdir(parents=True, exist_ok=True)

@@ -108,7 +108,9 @@ class Snapshot(Memo):
     @cached_property
     def _readable(self) -> list[str]:
         # A changelog is large and only grows, so with a base its own rules read just the entries that changed.
-        return [p for p in self.paths if is_readable(p) and not (self.scope and self.role(p) == "changelog")]
+        logs = [path for path in self.paths if self.role(path) == "changelog"] if self.scope else []
+        read = [path for path in logs if self.tree.find(path)]
+        return [path for path in self.paths if is_readable(path) and path not in read]
 
     def facts(self, path: str) -> FileFacts:
         return self.whole.memo(_facts, path)

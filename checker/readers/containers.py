@@ -9,6 +9,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from checker.facts import FileFacts, Setting, Word
 from checker.readers.dotenv import read_dotenv
 from checker.readers.embedded import (
+    BRACES,
+    EXPRESSION,
     TEMPLATE,
     VARIABLE,
     combined,
@@ -88,7 +90,7 @@ class _Container:
 
     def _value(self, node: Node, is_script: bool = False) -> Word:
         """A script's own variables are left to the shell, unless Compose gets to them first."""
-        holes = [TEMPLATE if not is_script else r"\$\{\{.*?\}\}|\{\{(?!\.|json).*?\}\}", _REFERENCE]
+        holes = [TEMPLATE if not is_script else rf"{EXPRESSION}|(?!\{{\{{(?:\.|json)){BRACES}", _REFERENCE]
         holes += [r"\$\$", VARIABLE] if self._in_compose or not is_script else []
         if "$" in (text := node.text or "") or "{{" in text or not text.isprintable() or " " in text:
             return filled(node.embedded(self._source), "|".join(holes), self._fill)
@@ -97,7 +99,7 @@ class _Container:
     def _settings(self) -> Iterator[Setting]:
         for listed in filter(None, [self._node.get("env_file")]):
             for name in (item.value("path") or item.text for item in listed.items or [listed]):
-                file = self._tree.find(posixpath.join(posixpath.dirname(self._source.path), str(name)))
+                file = self._tree.needed(posixpath.join(posixpath.dirname(self._source.path), str(name)))
                 yield from read_dotenv(file) if file else ()
         for block in filter(None, map(self._node.get, _ENVIRONMENTS)):
             for name, value in block.entries.items():

@@ -10,6 +10,7 @@ from dataclasses import dataclass, field, replace
 
 from checker.facts import FileFacts, Setting, Word
 from checker.readers.embedded import TEMPLATE, VARIABLE, combined, command_facts, filled, script_facts, split, variable
+from checker.readers.enclosed import enclosed
 from checker.readers.instructions import Instruction, instructions
 from checker.readers.mounts import Mount, with_mounted
 from checker.repo.tree import Tree
@@ -48,6 +49,7 @@ def _parts(source: Source, tree: Tree) -> Iterator[FileFacts]:
             yield from _started(stage, tree)
             if parent := named.get(words[0].text.lower()):
                 stage = replace(parent, env=dict(parent.env), arguments=dict(parent.arguments), started_at=None)
+                stage.copies = list(parent.copies)
             else:
                 stage = _Stage(words[0])
                 yield FileFacts(source.path, images=(words[0],) * (words[0].text != "scratch"))
@@ -89,12 +91,12 @@ def _step(instruction: Instruction, stage: _Stage, first: _Stage, tree: Tree) ->
         *sources, target = [word.text for word in _exec_form(body) or split(stage.expand(body))] or [""]
         target = posixpath.normpath(posixpath.join(stage.folder, target))
         for one in sources:
-            stage.copies = [*stage.copies, (one, target), (one, posixpath.join(target, posixpath.basename(one)))]
+            stage.copies += [(one, target), (one, posixpath.join(target, posixpath.basename(one)))]
 
 
 def _unexpanded(text: Text) -> Word:
     """A script that the shell expands itself. `{{.Id}}` in it is not a template's, but `{{ name }}` is."""
-    return filled(text, r"\{\{ .*? \}\}", lambda hole, span: variable(hole, span, {}))
+    return filled(text, enclosed("{{ ", " }}"), lambda hole, span: variable(hole, span, {}))
 
 
 def _settings(line: Word) -> list[Setting]:

@@ -8,7 +8,8 @@ from checker.facts import Setting, Word
 from checker.source import Source
 
 _LINE = (
-    r"""(?m)^[ \t]*(?:export[ \t]+)?([A-Za-z_]\w*)=(?:"([^"\n]*)"|'([^'\n]*)'|([^\r\n]*?))(?:[ \t]+#.*)?[ \t]*\r?$"""
+    r"""(?m)^[ \t]*(?:export[ \t]+)?([A-Za-z_]\w*)=(?:"([^"\n]*)"|'([^'\n]*)'|"""
+    r"((?>(?:[^ \t\r\n]|[ \t]++(?![#\r\n]|$))*)))(?:[ \t]+#.*)?[ \t]*\r?$"
 )
 
 

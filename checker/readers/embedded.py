@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from checker.facts import Command, FileFacts, Setting, Skipped, Word
+from checker.readers.enclosed import enclosed
 from checker.readers.launchers import entry_of, launch_of
 from checker.readers.script import read_script
 from checker.repo.tree import Tree
@@ -17,11 +18,12 @@ from checker.source import Memo, Span, Text
 
 Env = Mapping[str, Setting]
 Filler = Callable[[re.Match[str], Span], Word]
-TEMPLATE = r"\$?\{\{.*?\}\}"
+EXPRESSION, BRACES = enclosed("${{", "}}"), enclosed("{{", "}}")
+TEMPLATE = f"{EXPRESSION}|{BRACES}"
 VARIABLE = (
     r"\$\{(?P<braced>\w+)(?:(?P<operator>:?[-+?=])(?P<default>(?:[^{}]|\{[^{}]*\})*))?\}|\$(?P<bare>[A-Za-z_]\w*)"
 )
-_WORD = r"""(?:[^\s'"\\<]|<\?[^>\s]*>|<|\\.|'[^']*'|"(?:[^"\\]|\\.)*")+"""
+_WORD = r"""(?:[^\s'"\\<]|<\?[^<>\s]*>|<|\\.|'[^']*'|"(?:[^"\\]|\\.)*")+"""
 
 
 class _Script(Spliced, Memo):

@@ -7,6 +7,7 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 from checker.facts import FileFacts, Skipped
+from checker.readers.enclosed import enclosed
 from checker.readers.instructions import is_dockerfile
 from checker.readers.yaml import YAML, YamlFile, read_yaml
 
@@ -15,7 +16,7 @@ if TYPE_CHECKING:
     from checker.source import Source
 
 SCRIPTS = (".sh", ".bash", ".slurm", ".sbatch")
-_DIRECTIVE = r"(?<!\$)\{\{.*?\}\}|\{%.*?%\}|\{#.*?#\}"
+_DIRECTIVE = rf"(?<!\$){enclosed('{{', '}}')}|{enclosed('{%', '%}')}|{enclosed('{#', '#}')}"
 
 
 @cache
@@ -72,7 +73,7 @@ def _read_python(source: Source, tree: Tree) -> FileFacts:
 def _read_yaml(source: Source, tree: Tree) -> FileFacts:
     parsed, path = read_yaml(source), source.path
     if parsed.problems and _is_template(source, parsed):
-        runs = re.search(r"(?m)^\W*(?:image|command|args|env|environment|run):", source.text)
+        runs = re.search(r"(?m)^[^\w\n]*(?:image|command|args|env|environment|run):", source.text)
         return FileFacts(path, skipped=(Skipped(path, "it is a template; check what it renders to"),) if runs else ())
     facts = FileFacts(path, documents=parsed.documents, problems=parsed.problems, broken=parsed.broken)
     is_workflow = parsed.root and "steps" in source.text and (parsed.root.get("jobs") or parsed.root.get("runs"))
@@ -94,5 +95,5 @@ def _is_template(source: Source, parsed: YamlFile) -> bool:
         return False
     if "/templates/" in f"/{source.path}" or re.search(r"(?m)^ {0,2}(?:\{\{[- /]|\{%|\{#)", source.text):
         return True
-    masked = re.sub(_DIRECTIVE, "x", re.sub(rf"(?m)^[ \t]*(?:(?:{_DIRECTIVE})[ \t]*)+\r?$", "", source.text))
+    masked = re.sub(_DIRECTIVE, "x", re.sub(rf"(?m)^[ \t]*(?:(?>{_DIRECTIVE})[ \t]*+)+\r?$", "", source.text))
     return parsed.broken and not read_yaml(type(source)(source.path, masked)).broken

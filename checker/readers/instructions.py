@@ -12,7 +12,7 @@ from checker.structs import Struct
 Lines = Iterator[tuple[int, int]]
 _ESCAPE = re.compile(r"(?:#[ \t]*\w+[ \t]*=.*\n)*?#[ \t]*escape[ \t]*=[ \t]*`", re.IGNORECASE)
 _HEAD = re.compile(r"\s*(?:ONBUILD\s+)?(\S+)\s*((?:--(?:[^\s\"']|\"[^\"]*\"|'[^']*')+\s*)*)", re.IGNORECASE)
-_HEREDOC = re.compile(r"""\\.|'[^']*'|"[^"]*"|\(\(.*?\)\)|(?<![^\s\d])<<(-?)[ \t]*(["']?)([A-Za-z_][\w.-]*)\2""")
+_HEREDOC = re.compile(r"""\\.|'[^']*'|"[^"]*"|\(\(.{0,200}?\)\)|(?<![^\s\d])<<(-?)[ \t]*(["']?)([A-Za-z_][\w.-]*)\2""")
 
 
 class Heredoc(Struct):

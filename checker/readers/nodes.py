@@ -13,6 +13,7 @@ from checker.facts import EMPTY, Word
 from checker.source import Embedded, Source, Span
 
 _TYPER = yaml.SafeLoader("")
+_LONGEST_NUMBER = 200  # Python refuses to print or convert much longer ones
 TYPED_TAGS = {f"tag:yaml.org,2002:{name}" for name in ("null", "bool", "int", "float")}
 
 
@@ -116,7 +117,7 @@ class Map(Node):
 @lru_cache(maxsize=1 << 15)
 def _typed(text: str) -> Any:
     tag = _TYPER.resolve(yaml.ScalarNode, text, (True, False))  # type: ignore[no-untyped-call]
-    if tag not in TYPED_TAGS:
+    if tag not in TYPED_TAGS or len(text) > _LONGEST_NUMBER:
         return text
     try:
         return _TYPER.yaml_constructors[tag](_TYPER, yaml.ScalarNode(tag, text))

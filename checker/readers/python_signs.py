@@ -10,7 +10,7 @@ from checker.repo.tree import Tree
 
 _STARTERS = ("subprocess", "os.system", "os.exec", "os.popen")
 _READS = r"""(?:getenv\(|environ\.get\(|environ\[)\s*["'](\w+)["'](?!\]\s*=[^=])"""
-_FUNCTION = r"(?m)^( *)(?:@.*\n\1)*(?:async )?def .*\n(?:(?:\1[ )].*|\r?)\n)*"
+_FUNCTION = r"(?m)^( *)(?:@.*\n\1){0,20}(?:async )?def .*\n(?:(?:\1[ )].*|\r?)\n)*"
 
 
 def is_test(path: str) -> bool:
@@ -69,7 +69,7 @@ def _names_engine(text: str, entry: str, starts: bool) -> bool:
 
 def _runs(text: str, name: str) -> bool:
     as_item = rf"""{name}(?<=["']{name})3?["'],\s*["'](?:-|install|config|http)"""
-    in_string = rf"""(?:system|run|call|open|output)\(\s*f?["'][^\n]*\b{name}3? """
+    in_string = rf"""(?:system|run|call|open|output)\(\s*f?["'][^\n]{{0,500}}\b{name}3? """
     return any(re.search(pattern, text) for pattern in (as_item, in_string))
 
 

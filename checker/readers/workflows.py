@@ -5,17 +5,18 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
+from checker import limits
+from checker.errors import LimitError
 from checker.facts import FileFacts, Setting, Word
-from checker.readers.embedded import Env, filled, script_facts, variable
+from checker.readers.embedded import EXPRESSION, Env, filled, script_facts, variable
 from checker.readers.nodes import Node
 from checker.repo.tree import Tree
 from checker.source import Source, Span
 
-_EXPRESSION = r"\$\{\{.*?\}\}"
-
 
 def read_workflow(source: Source, root: Node, tree: Tree) -> Iterator[FileFacts]:
     jobs, runs = root.get("jobs"), root.get("runs")
+    left = len(source.text) + limits.REPEATED_SCRIPT
     for job in (*(jobs.entries.values() if jobs else ()), *filter(None, [runs])):
         if steps := job.get("steps"):
             container, env = job.get("container"), dict[str, Setting]()
@@ -28,6 +29,8 @@ def read_workflow(source: Source, root: Node, tree: Tree) -> Iterator[FileFacts]
                 own, run = _environment(source, step, env), step.get("run")
                 yield FileFacts(source.path, settings=tuple(own.values()))
                 if run and run.text and _is_bash(step, job, root):
+                    if (left := left - len(run.text)) < 0:
+                        raise LimitError(f"aliases repeat more than {limits.REPEATED_SCRIPT:,} characters of script")
                     yield script_facts(_value(source, run, env | own), tree, env | own, image)
 
 
@@ -42,7 +45,7 @@ def _value(source: Source, node: Node, env: Env) -> Word:
     def fill(hole: re.Match[str], span: Span) -> Word:
         return variable(hole, span, {f"env.{name}": setting.value for name, setting in env.items()})
 
-    return filled(node.embedded(source), _EXPRESSION, fill)
+    return filled(node.embedded(source), EXPRESSION, fill)
 
 
 def _environment(source: Source, holder: Node, outer: Env) -> dict[str, Setting]:

@@ -217,7 +217,7 @@ class Calls(Builtins):
             self.spliced(written, span)
             return
         path = self.locate(words[0])
-        source = self.context.tree.find(path) if path else None
+        source = self.context.tree.needed(path) if path else None
         if source is None or parse(source).broken:
             self.open, self.trace.complete = True, False
             self._not_sourced(words[0], span, path)

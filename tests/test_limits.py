@@ -1,0 +1,63 @@
+"""Input that is too large, or that would take a careless reader hours."""
+
+import pytest
+
+from checker import limits
+from tests.layout.samples import scripted
+from tests.support import findings, places
+
+MANY = 40_000
+SERVICE = "services:\n  a:\n    image: vllm/vllm-openai:v0.11.0\n"
+WORKFLOW = "jobs:\n  a:\n    steps:\n"
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "expected"),
+    [
+        ("a.yaml", "a: b: c\nx:\n    " + "{{ a }} " * 60 + "y\n", ["yaml/invalid"]),
+        ("a.yaml", 'a: b: c\nx: "' + "{{" * MANY + '"\n', ["yaml/invalid"]),
+        ("a.yaml", "{% if x %}\n" + "\n" * MANY + "a: b\n", []),
+        ("a.yaml", SERVICE + '    command: "m ' + "{{" * MANY + '"\n', []),
+        ("a.yaml", SERVICE + "    command: --model " + "<?" * MANY + "\n", []),
+        ("a.yaml", WORKFLOW + "    - run: echo " + "${{ " * MANY + "\n", ["policy/limit"]),
+        ("a.env", "A=b" + " " * MANY + "c\n", []),
+        ("a.py", "import subprocess # pip\n" + 'run("a");' * MANY + "\n", []),
+        ("Dockerfile", "FROM x\nRUN cat <<E " + "((" * MANY + "\nE\n", ["shell/syntax"]),
+    ],
+    ids=lambda value: str(value)[:30],
+)
+def test_a_piece_that_is_written_many_times_gets_its_ordinary_answer(path, text, expected):
+    assert [one["rule"] for one in findings({path: text})] == expected
+
+
+def test_aliases_may_repeat_only_so_much_of_a_workflow(monkeypatch):
+    monkeypatch.setattr(limits, "REPEATED_SCRIPT", 100)
+    step = WORKFLOW + "    - &step {run: " + "echo a; " * 10 + "}\n"
+    assert places({"a.yaml": step + "    - *step\n"}) == []
+    assert places({"a.yaml": step + "    - *step\n" * 9}) == [("policy/limit", "a.yaml", 1)]
+
+
+@pytest.mark.parametrize("number", ["0x" + "f" * 5_000, "1" + ":1" * 3_000], ids=["hexadecimal", "base 60"])
+def test_an_endless_number_is_text(number):
+    (finding,) = findings(scripted(f"{{tp: {number}, conc-list: [4]}}"), rule="schema/")
+    assert "must be a whole number" in finding["message"]
+
+
+@pytest.mark.parametrize(
+    ("user", "text", "large"),
+    [
+        ("a.sh", "source vars.conf\n", "vars.conf"),
+        ("a.sh", "vllm serve m\n", "requirements.txt"),
+        ("a.yaml", SERVICE + "    env_file: .env.prod\n", ".env.prod"),
+    ],
+)
+def test_a_file_that_needs_too_large_a_one_does_not_pass(monkeypatch, user, text, large):
+    monkeypatch.setattr(limits, "FILE_BYTES", 1_000)
+    for found in (findings({user: text, large: "#" * 1_001}), findings({user: text, large: "#"}, {large: "#" * 1_001})):
+        assert [(one["rule"], one["path"], large in one["message"]) for one in found] == [("policy/limit", user, True)]
+
+
+def test_a_changelog_that_grows_too_large_does_not_pass(monkeypatch):
+    monkeypatch.setattr(limits, "FILE_BYTES", 1_000)
+    log = "perf-changelog.yaml"
+    assert places({**scripted(), log: "[]\n"}, {log: "#" * 1_001}) == [("policy/limit", log, 1)]
