@@ -9,7 +9,7 @@ from typing import Any, Literal
 
 from checker.model import Model
 
-VERSION = r"\d+(?:\.\d+){1,3}(?:\.post\d+)?"
+VERSION = r"\d{1,20}(?:\.\d{1,20}){1,3}(?:\.post\d{1,20})?"
 Status = Literal["deprecated", "ignored", "removed"]
 Scope = Literal["engine", "server", "command", "diffusion"]
 Facts = dict[str, Any]

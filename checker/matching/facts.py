@@ -70,17 +70,20 @@ def _telling(side: Snapshot) -> list[FileFacts]:
     return [file for file in side.files() if file.commands or file.settings or file.images or file.launches]
 
 
+def _with_commands(side: Snapshot, needles: Needles) -> list[FileFacts]:
+    running = (file for file in side.memo(_telling) if file.commands)
+    return [file for file in running if side.memo(_mentions, file.path, needles)]
+
+
 def _of_commands(read: Callable[[Snapshot, str], Sequence[Fact]], side: Snapshot, sought: Sought) -> Iterator[Fact]:
-    for file in side.memo(_telling):
-        if file.commands and side.memo(_mentions, file.path, sought.needles):
-            yield from side.memo(read, file.path)
+    for file in side.memo(_with_commands, sought.needles):
+        yield from side.memo(read, file.path)
 
 
 def _commands(side: Snapshot, sought: Sought) -> Iterator[CommandFact]:
-    for file in side.memo(_telling):
-        if file.commands and side.memo(_mentions, file.path, sought.needles):
-            wanted = map(sought.may_match, side.memo(programs_in, file.path))
-            yield from (CommandFact(side, command, file) for command in compress(file.commands, wanted))
+    for file in side.memo(_with_commands, sought.needles):
+        wanted = map(sought.may_match, side.memo(programs_in, file.path))
+        yield from (CommandFact(side, command, file) for command in compress(file.commands, wanted))
 
 
 def _settings(side: Snapshot, sought: Sought) -> Iterator[SettingFact]:

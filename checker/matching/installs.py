@@ -68,7 +68,7 @@ def _is_isolated(command: Command, call: Invocation, earlier: Sequence[Command])
 
 def _install(requirement: Value, command: Command, earlier: Sequence[Command], isolated: bool) -> Install:
     text = requirement.text
-    named = re.match(r"([A-Za-z0-9][\w.-]*)\s*(?:\[[^\]]*\])?\s*(?:$|(?=[=!~>@;]|<(?!\?)|<\?\w*>$))", text)
+    named = re.match(r"([A-Za-z0-9][\w.-]*+)\s*+(?:\[[^\]]*\])?\s*+(?:$|(?=[=!~>@;]|<(?!\?)|<\?\w*>$))", text)
     if named and not text.endswith(_ARCHIVE) and "@" not in text:
         pinned = "==" in text and "*" not in text
         return Install(requirement, [_name(named[1], requirement)], "index", pinned, isolated)

@@ -207,6 +207,7 @@ class Builtins(Control):
             target = script_path(posixpath.normpath(posixpath.join(WORKSPACE, target.text)), span)
         elif not target.text.startswith(("/", "<?")) and isinstance(here, Word):
             path = join([here, computed("/", span), target])
+            self.spend(len(path.text))
             target = type(here)(posixpath.normpath(path.text), span, literal=False) if path.known else path
         self.state["PWD"] = Variable(target, span)
 

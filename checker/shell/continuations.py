@@ -9,6 +9,7 @@ from checker.source import Text
 
 _CODE = "shell-broken-continuation"
 _FLAG = r"--?[A-Za-z][\w.-]*"
+_LONGEST_COMMENT = 1_000
 _CONTINUED = re.compile(r"[ \t]*(?:\\\n[ \t]*)+(?=[#\n])").match
 
 
@@ -18,7 +19,7 @@ def find_cut(source: Text, start: int, end: int, has_words: bool) -> tuple[int, 
     if gap := _CONTINUED(text, end):
         return _after_backslash(source, start, gap.end(), has_words)
     last_line = max(start, text.rfind("\n", start, end))
-    if "\\" in text[last_line:end]:
+    if "\\" in text[last_line:end] and _line_end(text, end) - end < _LONGEST_COMMENT:
         line = text[last_line : _line_end(text, end)]
         space = re.search(r"(?<![^ \t])\\[ \t]+(#.*)?$|(?<!\\)\\[ \t]+$", line)
         if space and not re.search("['\"]", line[space.start() : end - last_line]) and space.start() < end - last_line:

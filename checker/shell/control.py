@@ -160,6 +160,7 @@ class Control(Predicates):
             wanted = operator == "&&"
             if self.dead:
                 return
+            self.spend(len(rest) // 16)
             if decision.verdict is None and self._only_fails(rest[index:]):
                 decision = Decision(True)
             if self.survey:

@@ -115,10 +115,13 @@ def braces(parts: Sequence[Part]) -> list[Sequence[Part]]:
         else:
             atoms.append(part)
     found: list[Sequence[Part]] = []
-    pending = [atoms]
+    pending, work = [atoms], 0
     while pending:
-        current = pending.pop()
-        expanded = list(_first_brace(current))
+        current, expanded = pending.pop(), []
+        for reading in _first_brace(current):
+            expanded.append(reading)
+            if (work := work + len(reading)) > limits.WORK:
+                raise LimitError(f"braces expand to more than {limits.WORK:,} pieces")
         pending += expanded[::-1]
         if not expanded:
             found.append(current)
@@ -139,12 +142,15 @@ def _first_brace(atoms: list[Part]) -> Iterator[list[Part]]:
         elif opened and text == "}":
             groups.append([*opened.pop(), index])
     for edges in sorted(groups):
-        before, after, inner = atoms[: edges[0]], atoms[edges[-1] + 1 :], atoms[edges[0] + 1]
+        inner = atoms[edges[0] + 1]
+        middles: list[list[Part]] = []
         if len(edges) > 2:
-            yield from ([*before, *atoms[a + 1 : b], *after] for a, b in itertools.pairwise(edges))
-            return
-        if edges[1] - edges[0] == 2 and type(inner) is Literal and (items := _sequence(texts[edges[0] + 1])):
-            yield from ([*before, Literal(computed(item, inner.value.span), False), *after] for item in items)
+            middles = [atoms[a + 1 : b] for a, b in itertools.pairwise(edges)]
+        elif edges[1] - edges[0] == 2 and type(inner) is Literal:
+            middles = [[Literal(computed(item, inner.value.span), False)] for item in _sequence(texts[edges[0] + 1])]
+        if middles:
+            before, after = atoms[: edges[0]], atoms[edges[-1] + 1 :]
+            yield from ([*before, *middle, *after] for middle in middles)
             return
 
 
