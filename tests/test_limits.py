@@ -21,6 +21,7 @@ WORKFLOW = "jobs:\n  a:\n    steps:\n"
         ("a.yaml", SERVICE + "    command: --model " + "<?" * MANY + "\n", []),
         ("a.yaml", WORKFLOW + "    - run: echo " + "${{ " * MANY + "\n", ["policy/limit"]),
         ("a.env", "A=b" + " " * MANY + "c\n", []),
+        ("a.env", f"VLLM_COMMIT={'6e448d0ea9' * 4}\n" * (MANY // 10), []),
         ("a.py", "import subprocess # pip\n" + 'run("a");' * MANY + "\n", []),
         ("a.sh", "echo " + "{1..3}" * MANY + "\n", ["policy/limit"]),
         ("a.sh", "echo " + "{}" * MANY + "\n", []),

@@ -82,7 +82,11 @@ def _odd_ones(pins: list[Pin]) -> Iterator[tuple[Pin, Pin]]:
     if any(len(held) > 1 for held in values.values()):
         return  # a file chooses between several, so there is no one right value
     counts = Counter(pin.value.identity for pin in pins)
-    usual = [pin for pin in pins if pin.value.identity == counts.most_common(1)[0][0]]
+    most = counts.most_common(1)[0][0]
+    firsts: dict[object, Pin] = {}
+    for pin in pins:
+        firsts.setdefault((pin.value.text, pin.key, pin.form, pin.condition), pin)
+    usual = [pin for pin in firsts.values() if pin.value.identity == most]
     for pin in pins:
         others = (one for one in usual if not one.value.same(pin.value) and one.runs_with(pin))
         if other := next((one for one in others if pin.value.kind == "hash" or one.key != pin.key), None):
