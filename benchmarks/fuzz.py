@@ -8,6 +8,7 @@ FOLDER holds the real files to start from. `repeats` writes one piece many times
 from __future__ import annotations
 
 import argparse
+import gc
 import random
 import signal
 import sys
@@ -116,6 +117,7 @@ def main() -> int:
     demo = WorkTree(DEMO)
     configs = [demo.source(path) for path in demo.paths if path.endswith(".yaml")]
     signal.signal(signal.SIGPROF, too_slow)
+    gc.disable()  # as the command does, so that a collection is not taken for a slow input
     faults, count, end = set(), 0, time.monotonic() + arguments.minutes * 60
     while time.monotonic() < end:
         count += 1
@@ -141,6 +143,7 @@ def main() -> int:
                 print(f"{file}: {error!r:.200} at {frame.filename}:{frame.lineno}", flush=True)
         finally:
             signal.setitimer(signal.ITIMER_PROF, 0)
+            gc.collect(0)
     print(f"{count} inputs, {len(faults)} faults")
     return int(bool(faults))
 

@@ -33,13 +33,15 @@ def check_change(change: Change, rules: Sequence[Rule] | None = None) -> Report:
     after += judge_problems(rules, waivers.problems(rules), head)
 
     old_waivers = Waivers(change.base, head.rules)
-    before = old_waivers.apply(judge_side(rules, change.base).findings)
+    old = judge_side(rules, change.base)
+    before = old_waivers.apply(old.findings)
     before += judge_problems(rules, old_waivers.problems(rules), change.base)
 
     live = baseline.compare(_live(before), _live(after), change)
     waived = baseline.compare(_waived(before), _waived(after), change)
     findings += [*live.new, *waived.new, *judge_problems(rules, [*waivers.expired(), *policy_edits(change)], head)]
-    report = _report(head, findings, [*verdict.skipped, *own.skipped, *live.skipped, *waivers.skipped])
+    beside = {one for one in old.skipped if head.scope and one.path in head.scope.context}
+    report = _report(head, findings, [*set(verdict.skipped) - beside, *own.skipped, *live.skipped, *waivers.skipped])
     hidden = {(finding.rule.id, finding.span.path, finding.subject) for finding in waived.new}
     fixed = (f for f in live.fixed if (f.rule.id, change.new_path(f.span.path), f.subject) not in hidden)
     return report._replace(change=change, fixed=_sorted(fixed), old=_sorted(live.old))

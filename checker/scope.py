@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import posixpath
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
 
 from checker.errors import LimitError
 from checker.policy import FOLDER
@@ -13,6 +14,9 @@ from checker.references import with_links, with_users
 from checker.repo.diff import Diff
 from checker.snapshot import Scope, Snapshot
 
+if TYPE_CHECKING:
+    from checker.layout.layout import Layout
+
 
 def reach(base: Snapshot, head: Snapshot, diff: Diff, everything: bool = False) -> tuple[Scope, Scope]:
     sides = (base, head)
@@ -21,22 +25,35 @@ def reach(base: Snapshot, head: Snapshot, diff: Diff, everything: bool = False) 
     if everything or profiles[0] != profiles[1] or any(path.startswith(f"{FOLDER}profiles/") for path in touched):
         return _everything(base), _everything(head)
     paths = with_users(head, touched) | _under_moved_requirements(base, head, touched)
-    keys: set[str] = set()
+    keys, context = set[str](), set[str]()
     if base.layout and head.layout:
+        direct = set(paths)
         edited = base.layout.keys_differing(head.layout, touched)
         come_or_gone = [path for path in touched if base.tree.kinds.get(path) != head.tree.kinds.get(path)]
         keys = edited | base.layout.keys_beside(come_or_gone) | head.layout.keys_beside(come_or_gone)
         keys |= head.layout.keys_naming(path for path in paths if not head.layout.runs(path))
-        size = -1
-        while size != len(keys) + len(paths):
-            size = len(keys) + len(paths)
-            keys |= base.layout.keys_using(paths) | head.layout.keys_using(paths)
-            run = base.layout.files_of(keys) | head.layout.files_of(keys)
-            helpers = {path for key in keys for path in _helpers_affected(base, head, key, key in edited)}
-            paths |= run | with_users(head, {path for path in run | helpers if path.endswith(SCRIPTS)} - paths)
+        layouts = base.layout, head.layout
+        _close(layouts, paths, keys)
+        affected = set(paths)
+        helpers = {path for key in keys for path in _helpers_affected(base, head, key, key in edited)}
+        # A script is judged by all that run it.
+        scripts = {path for path in (paths | helpers) - direct if path.endswith(SCRIPTS)}
+        paths |= with_users(head, scripts)
+        _close(layouts, paths, keys)
+        context = paths - affected - helpers
     paths |= {new for old, new in diff.renames.items() if old in paths}
-    scope = Scope(frozenset(paths), frozenset(keys))
+    scope = Scope(frozenset(paths), frozenset(keys), frozenset(context))
     return scope, scope
+
+
+def _close(layouts: Sequence[Layout], paths: set[str], keys: set[str]) -> None:
+    """Adds the configs that run the files, and the files that the configs run, until there are no more."""
+    size = -1
+    while size != len(keys) + len(paths):
+        size = len(keys) + len(paths)
+        for layout in layouts:
+            keys |= layout.keys_using(paths)
+            paths |= layout.files_of(keys)
 
 
 def _everything(side: Snapshot) -> Scope:

@@ -32,6 +32,7 @@ if TYPE_CHECKING:
 class Scope(Struct):
     paths: frozenset[str]
     keys: frozenset[str]
+    context: frozenset[str] = frozenset()  # those of the paths that only share a helper with what changed
 
 
 class Document(NamedTuple):

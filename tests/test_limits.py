@@ -3,7 +3,7 @@
 import pytest
 
 from checker import limits
-from tests.layout.samples import scripted
+from tests.layout.samples import MASTER, edited, scripted
 from tests.support import findings, places
 
 MANY = 40_000
@@ -47,6 +47,11 @@ def test_aliases_may_repeat_only_so_much_of_a_workflow(monkeypatch):
 def test_an_endless_number_is_text(number):
     (finding,) = findings(scripted(f"{{tp: {number}, conc-list: [4]}}"), rule="schema/")
     assert "must be a whole number" in finding["message"]
+
+
+def test_a_long_sum_in_a_config_is_its_fault_and_not_the_profiles():
+    files = edited(scripted(), MASTER, "isl: 1024", "isl: 1" + "-a" * 5_000)
+    assert [one["rule"] for one in findings(files)] == ["schema/invalid"]
 
 
 @pytest.mark.parametrize(

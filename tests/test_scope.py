@@ -2,8 +2,8 @@
 
 import pytest
 
-from tests.layout.samples import DISAGG, MASTER, MULTI, SCRIPT, SERVE, disaggregated, master, scripted
-from tests.support import places
+from tests.layout.samples import DISAGG, KEY, MASTER, MULTI, SCRIPT, SERVE, disaggregated, master, scripted
+from tests.support import places, report
 
 IMAGE = "# policy: image=vllm/vllm-openai:v0.11.0\n"
 HERE = '"$(dirname "$0")/'
@@ -140,3 +140,15 @@ def test_a_script_is_judged_with_the_configs_that_source_it():
         SCRIPT.replace("lark", "wren"): f'source {HERE}lark_fp8_h200.sh"\n',
     }
     assert rules(files, {MASTER: ("v0.5.12", "v0.5.19")}, rule="env/") == []
+
+
+def test_a_config_that_only_shares_a_helper_is_not_listed_as_not_checked():
+    recipe, other = DISAGG + "setup_script: setup.sh\n", MULTI.replace("disagg", "other")
+    twin = disaggregated(file="recipes/lark/other.yaml")[MASTER].replace(KEY, "twin").replace("v0.5.12", "dev")
+    files = {MASTER: disaggregated()[MASTER] + twin, MULTI: recipe, other: recipe.replace("v0.5.12", "dev")}
+    files[SETUP] = "true\n"
+    assert other in [one.path for one in report(files).not_checked]
+    bump = ("v0.5.12", "v0.5.13")
+    checked = report(files, {MASTER: bump, MULTI: bump})
+    assert "twin" in checked.side.keys
+    assert other not in [one.path for one in checked.not_checked]

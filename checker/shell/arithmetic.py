@@ -11,6 +11,7 @@ from typing import Any, Protocol
 Number = int | None
 Expression = tuple[Any, ...]
 
+_LONGEST = 1_000  # characters. Each operator is a level of recursion
 _ZERO: Expression = ("number", 0)
 _TOKEN = re.compile(r"\s*(<\?[^>]*>|\d[\w#@]*|[A-Za-z_]\w*|\*\*|\+\+|--|&&|\|\||(?:<<|>>|[-+*/%&|^<>=!])=?|\S)")
 _LEVELS = (
@@ -134,8 +135,8 @@ def _parse(text: str) -> Expression | None:
 
 
 def calculate(text: str, numbers: Numbers) -> Number:
-    """None also for an expression that bash would refuse."""
-    parsed = _parse(text)
+    """None also for an expression that bash would refuse, or that is very long."""
+    parsed = _parse(text) if len(text) <= _LONGEST else None
     return None if parsed is None else parsed[1] if parsed[0] == "number" else _value(parsed, numbers)
 
 
