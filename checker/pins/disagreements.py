@@ -16,6 +16,13 @@ if TYPE_CHECKING:
     from checker.snapshot import Snapshot
 
 
+# Each starts with plain text, which is fast to search for.
+_IN_PYTHON = (
+    *(start + r"""(?:[0-9a-f]{7,40}|v?\d+\.\d+\.[\w.+]+)["']""" for start in "\"'@"),
+    r"==\s?\d+\.\d+\.",
+)
+
+
 def disagreements(side: Snapshot) -> Iterator[tuple[Pin, Pin]]:
     """Each odd pin, with one that has the value of most copies."""
     index = index_of(side)
@@ -65,7 +72,7 @@ def _may_matter(source: Source, index: Index) -> bool:
 
 
 def _python_may_matter(text: str, index: Index) -> bool:
-    for found in re.finditer(r"""["'@](?:[0-9a-f]{7,40}|v?\d+\.\d+\.[\w.+]+)["']|==\s?\d+\.\d+\.""", text):
+    for found in (one for pattern in _IN_PYTHON for one in re.finditer(pattern, text)):
         before = text[max(found.start() - 80, 0) : found.start()]
         if "." in found[0]:
             if any(name in before.lower() for name in index.tables.families):

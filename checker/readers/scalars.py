@@ -13,14 +13,14 @@ from checker.source import Source
 _WORD = re.compile(r"(?i)on|off|yes|no").fullmatch
 _OTHER_NUMBER = re.compile(r"[-+]?0[0-7]*[1-7][0-7]+|[0-9]+(:[0-5]?[0-9])+").fullmatch
 _LOST_ZERO = re.compile(r"[0-9]+\.[0-9]+0").fullmatch
-_SUSPECT = re.compile(
-    r"[:,\[-] *+(?=[-+\doOyYnN])(?:(?i:on|off|yes|no)|[-+]?0\d\d+|\d++(?::[\d:]+|\.\d+0)) *(?:[],}#\r\n]|$)"
-).search
+_SUSPECT = r" *+(?=[-+\doOyYnN])(?:(?i:on|off|yes|no)|[-+]?0\d\d+|\d++(?::[\d:]+|\.\d+0)) *(?:[],}#\r\n]|$)"
+# Each starts with plain text, which is fast to search for.
+_SUSPECTS = [start + _SUSPECT for start in (":", "- ", ",", r"\[")]
 _TEXTUAL = re.compile(r"(?i)version|wheel|tag|hash|rev(ision)?$|arch").search
 
 
 def ambiguous_scalars(source: Source, root: Node | None) -> Iterator[Problem]:
-    for mapping in root.mappings() if root and _SUSPECT(source.text) else ():
+    for mapping in root.mappings() if root and any(re.search(one, source.text) for one in _SUSPECTS) else ():
         for name, value in mapping.entries.items():
             for node in value.items or (value,):
                 text = node.text
