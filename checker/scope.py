@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
 from checker.errors import LimitError
+from checker.layout.edits import edited_keys
 from checker.policy import FOLDER
 from checker.readers import requirements
 from checker.readers.files import SCRIPTS
@@ -28,7 +29,7 @@ def reach(base: Snapshot, head: Snapshot, diff: Diff, everything: bool = False) 
     keys, context = set[str](), set[str]()
     if base.layout and head.layout:
         direct = set(paths)
-        edited = base.layout.keys_differing(head.layout, touched)
+        edited = edited_keys(base.layout, head.layout, touched)
         come_or_gone = [path for path in touched if base.tree.kinds.get(path) != head.tree.kinds.get(path)]
         keys = edited | base.layout.keys_beside(come_or_gone) | head.layout.keys_beside(come_or_gone)
         keys |= head.layout.keys_naming(path for path in paths if not head.layout.runs(path))

@@ -58,7 +58,7 @@ class Memo:
     _kept: dict[Hashable, Any]
 
     def __new__(cls, *arguments: Any, **named: Any) -> Self:
-        self = super().__new__(cls)
+        self = super().__new__(cls)  # so that no subclass need call an `__init__`
         self._kept = {}
         return self
 

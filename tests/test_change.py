@@ -37,6 +37,8 @@ FILES = {
     RUNNERS: "labels: {h200: [a_0]}\n",
     "tools/serve.sh": 'source "$(dirname "$0")/env.sh"\nvllm serve example/Lark-70B\n',
     "tools/env.sh": "true\n",
+    "tools/pick.sh": 'GPU=h200\nsource "$(dirname "$0")/env_$GPU.sh"\nvllm serve example/Lark-70B\n',
+    "tools/env_h200.sh": "true\n",
 }
 EDITS = [
     (SCRIPT, '"$TP"', "4"),
@@ -58,6 +60,8 @@ EDITS = [
     ("configs/amd-master.yaml", "twin:", "lark-fp8-h200-sglang:"),
     ("tools/env.sh", "true", "export VLLM_NO_SUCH_NAME=1"),
     ("tools/env.sh", "", None),
+    ("tools/env_h200.sh", "true", "export VLLM_NO_SUCH_NAME=2"),
+    ("configs/amd-master.yaml", "twin:", "# policy: allow recipe/mismatch -- measured so\ntwin:"),
 ]
 
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
@@ -20,7 +19,7 @@ from checker.readers.nodes import Node
 from checker.readers.yaml import read_yaml
 from checker.repo.tree import Tree
 from checker.source import Memo, Source
-from checker.wording import WAIVER_MARK, did_you_mean
+from checker.wording import did_you_mean
 
 if TYPE_CHECKING:
     from checker.layout.inputs import Inputs
@@ -64,14 +63,15 @@ class Layout(Memo):
     def is_shared(self, path: str) -> bool:
         return self._matches(self.profile.files.shared, path)
 
-    def _sources(self, role: str) -> list[Source]:
+    def sources(self, role: str) -> list[Source]:
         return [source for path, one in self.roles.items() if one == role and (source := self.tree.find(path))]
 
     def _roots(self, role: str) -> Iterator[Node]:
-        return filter(None, (read_yaml(source).root for source in self._sources(role)))
+        return filter(None, (read_yaml(source).root for source in self.sources(role)))
 
     @cached_property
-    def _entries(self) -> list[Config]:
+    def entries(self) -> list[Config]:
+        """With each of those that share a key."""
         images = (
             (root, key, node, node.get(self.profile.points.image))
             for root in self._roots("master")
@@ -85,7 +85,7 @@ class Layout(Memo):
 
     @cached_property
     def configs(self) -> dict[str, Config]:
-        return {config.key: config for config in self._entries}
+        return {config.key: config for config in self.entries}
 
     @cached_property
     def machines(self) -> Machines:
@@ -99,7 +99,8 @@ class Layout(Memo):
         node = self.configs[key].node.get(self.profile.points.runner)
         return node if node and node.text else None
 
-    def _machine(self, key: str) -> tuple[bool, Mapping[str, Any]]:
+    def machine(self, key: str) -> tuple[bool, Mapping[str, Any]]:
+        """Whether its runner is known, and that runner's fields."""
         name = (runner.text or "") if (runner := self._runner(key)) else ""
         return not name or self.machines.knows(name), self.machines.record(name)
 
@@ -110,13 +111,13 @@ class Layout(Memo):
         config = self.configs[key]
         kept = self.memo(Layout._targets_in, config.span.path)
         if key not in kept:
-            inputs, machine = self.inputs, self._machine(key)[1]
+            inputs, machine = self.inputs, self.machine(key)[1]
             rows = () if self._is_too_large(key) else self.memo(Layout._rows, key)
             kept[key] = [target_of(row, Variables(inputs, row.point, machine), self.profile, self.root) for row in rows]
         return kept[key]
 
     def _targets_in(self, master: str) -> dict[str, list[Target]]:
-        return self.tree.source(master).memo(_shared_targets, self.file, self.root, *self._sources("runners"))
+        return self.tree.source(master).memo(_shared_targets, self.file, self.root, *self.sources("runners"))
 
     def points(self, key: str) -> list[Point]:
         return (
@@ -136,7 +137,7 @@ class Layout(Memo):
 
     def problems(self, key: str) -> Iterator[Problem]:
         config, runner = self.configs[key], self._runner(key)
-        if runner and not self._machine(key)[0]:
+        if runner and not self.machine(key)[0]:
             name = runner.text or ""
             message = f"`{key}` asks for the runner `{name}`, which the runners file does not list"
             yield Problem(
@@ -149,8 +150,8 @@ class Layout(Memo):
                 key,
                 f"`{key}` has more than {limits.POINTS_PER_CONFIG:,} points, so none was checked",
             )
-        if len(self._entries) != len(self.configs):
-            for other in self._entries:
+        if len(self.entries) != len(self.configs):
+            for other in self.entries:
                 if other.key == key and other is not config:
                     message = f"the config `{key}` is also defined in {other.span.path}"
                     yield Problem(
@@ -216,7 +217,7 @@ class Layout(Memo):
 
     def keys_naming(self, paths: Iterable[str]) -> set[str]:
         """Configs that may hand a file's name to their script."""
-        masters = self._sources("master")
+        masters = self.sources("master")
         names = {path.rpartition("/")[2] for path in paths if path not in self.roles}
         held = [name for name in names if "." in name and any(name in source.text for source in masters)]
         return {key for name in held for key, config in self.configs.items() if name in self.written(config)}
@@ -227,42 +228,6 @@ class Layout(Memo):
 
     def files_of(self, keys: Iterable[str]) -> set[str]:
         return {path for key in keys if key in self.configs for path in self._paths(key) if path in self.tree.kinds}
-
-    def keys_differing(self, other: Layout, touched: Iterable[str]) -> set[str]:
-        if not any({self.roles.get(path), other.roles.get(path)} & {"master", "runners"} for path in touched):
-            return set()
-        both = self.configs.keys() & other.configs.keys()
-        waived = self._waivers(), other._waivers()
-        differing = {key for key in both if self._differs(other, key) or waived[0].get(key) != waived[1].get(key)}
-        counts = [
-            [config.key for config in side._entries if side.configs[config.key] is not config] for side in (self, other)
-        ]
-        return differing | (self.configs.keys() ^ other.configs.keys()) | {*counts[0], *counts[1]}
-
-    def _waivers(self) -> dict[str, list[tuple[int, str]]]:
-        """By config, the waivers in or beside its text, each with its distance from the key."""
-        found = defaultdict(list)
-        for source in self._sources("master"):
-            if comments := list(re.finditer(f"{WAIVER_MARK}.*", source.text)):
-                configs = sorted((one.span.start, one.key) for one in self._entries if one.span.path == source.path)
-                for comment in comments:
-                    after = bisect_right(configs, (comment.start(), ""))
-                    for start, key in configs[max(after - 1, 0) : after + 1]:
-                        found[key].append((comment.start() - start, comment[0]))
-        return found
-
-    def _differs(self, other: Layout, key: str) -> bool:
-        one, two = self.configs[key], other.configs[key]
-        if self._sources("runners") != other._sources("runners") and self._machine(key) != other._machine(key):
-            return True
-        if one.node is two.node:
-            return False
-        text = self.written(one)
-        return (
-            one.span.path != two.span.path
-            or text != other.written(two)
-            or ("*" in text and one.node.data != two.node.data)
-        )
 
     def written(self, config: Config) -> str:
         """Its text. One that holds `*` may have an alias, and so say more than is written there."""

@@ -61,3 +61,17 @@ def test_a_repeated_run_keeps_the_order_of_the_environment():
     for number in "12":
         (command,) = trace(script, memory=memory, inputs={"N": number}, host=lambda name: False).commands
         assert list(command.env) == names
+
+
+@pytest.mark.parametrize(
+    ("script", "expected"),
+    [
+        ("export A=1; show; export B=2; A=3; show", {"A": "3", "B": "2"}),
+        ("export A=1; show; if probe; then export B=2; fi; show", {"A": "1", "B": "2"}),
+        ("export A=1; show; if probe; then A=2; show; else show; fi; show", {"A": "<?A>"}),
+        ("export A=0; while true; do A=$((A + 1)); show; done; export B=2; show", {"A": "<?A>", "B": "2"}),
+    ],
+)
+def test_a_kept_environment_follows_each_change(script, expected):
+    env = trace(script, host=lambda name: False).commands[-1].env
+    assert {name: setting.value.text for name, setting in env.items()} == expected
