@@ -9,7 +9,7 @@ from fnmatch import fnmatchcase
 from typing import TYPE_CHECKING
 
 from checker.readers.files import SCRIPTS, is_readable
-from checker.repo.tree import LINK, Tree
+from checker.repo.tree import LINK, SUBMODULE, Tree
 from checker.source import Source
 
 if TYPE_CHECKING:
@@ -34,16 +34,20 @@ def _links(tree: Tree) -> dict[str, str]:
     return {link: target for link, kind in tree.kinds.items() if kind == LINK and (target := tree.follow(link))}
 
 
-def with_users(side: Snapshot, touched: Iterable[str]) -> set[str]:
-    """The paths, and each file that leads to one of them, as a script does to what it sources."""
+def with_users(side: Snapshot, touched: Iterable[str], shared: bool = True) -> set[str]:
+    """The paths, and each file that leads to one of them, as a script does to what it sources.
+
+    Without `shared` the search ends at a library or a runner, which would lead on to most configs.
+    """
     paths = with_links(side.tree, touched)
     fresh = {path for path in paths if not (side.role(path) or path.endswith(_NEVER_READ))}
+    fresh = {path for path in fresh if side.tree.kinds.get(path) != SUBMODULE}
     while fresh:
         names = {posixpath.basename(path) for path in fresh}
         # What a config runs is not looked for behind variables, since every runner could name it so.
         helpers = {posixpath.basename(path) for path in fresh if not (side.layout and side.layout.runs(path))}
         users = side.tree.find_all(path for path in side.whole.memo(_possible_users) if path not in paths)
-        named = {source.path: _named(source, names, helpers) for source in users}
+        named = {one.path: _named(one, names, helpers) for one in users if shared or not side.is_shared(one.path)}
         # No reader follows a name through Python, or into it.
         fresh = {p for p, found in named.items() if not p.endswith(".py") and any(not n.endswith(".py") for n in found)}
         fresh = with_links(side.tree, fresh) - paths

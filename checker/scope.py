@@ -38,8 +38,8 @@ def reach(base: Snapshot, head: Snapshot, diff: Diff, everything: bool = False) 
         affected = set(paths)
         helpers = {path for key in keys for path in _helpers_affected(base, head, key, key in edited)}
         # A script is judged by all that run it.
-        scripts = {path for path in (paths | helpers) - direct if path.endswith(SCRIPTS)}
-        paths |= with_users(head, scripts)
+        scripts = {path for path in (paths | helpers) - direct if path.endswith(SCRIPTS) and not head.is_shared(path)}
+        paths |= with_users(head, scripts, shared=False)
         _close(layouts, paths, keys)
         context = paths - affected - helpers
     paths |= {new for old, new in diff.renames.items() if old in paths}

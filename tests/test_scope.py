@@ -3,7 +3,7 @@
 import pytest
 
 from tests.layout.samples import DISAGG, KEY, MASTER, MULTI, SCRIPT, SERVE, disaggregated, master, scripted
-from tests.support import places, report
+from tests.support import change, places, report
 
 IMAGE = "# policy: image=vllm/vllm-openai:v0.11.0\n"
 HERE = '"$(dirname "$0")/'
@@ -152,3 +152,7 @@ def test_a_config_that_only_shares_a_helper_is_not_listed_as_not_checked():
     checked = report(files, {MASTER: bump, MULTI: bump})
     assert "twin" in checked.side.keys
     assert other not in [one.path for one in checked.not_checked]
+
+
+def test_a_file_of_the_same_name_elsewhere_reaches_no_config():
+    assert not change(disaggregated(), {"notes/disagg.yaml": "a: 1\n"}).keys

@@ -217,10 +217,15 @@ class Layout(Memo):
 
     def keys_naming(self, paths: Iterable[str]) -> set[str]:
         """Configs that may hand a file's name to their script."""
-        masters = self.sources("master")
-        names = {path.rpartition("/")[2] for path in paths if path not in self.roles}
-        held = [name for name in names if "." in name and any(name in source.text for source in masters)]
-        return {key for name in held for key, config in self.configs.items() if name in self.written(config)}
+        masters, keys = self.sources("master"), set()
+        for path in (path for path in paths if path not in self.roles):
+            name = path.rpartition("/")[2]
+            for key, config in self.configs.items() if any(name in source.text for source in masters) else ():
+                words = re.findall(r"#.*|[\w./-]+", text) if name in (text := self.written(config)) else ()
+                ends = (f"/{word.lstrip('./')}" for word in words if word[0] != "#")
+                if any(f"/{path}".endswith(end) or end.endswith(f"/{path}") for end in ends):
+                    keys.add(key)
+        return keys
 
     def runs(self, path: str) -> bool:
         """Whether a file gets its variables from configs, so that it means little on its own."""

@@ -105,7 +105,7 @@ class Waivers:
             return None
         side, path = self.side, waiver.span.path
         if side.scope and not side.is_shared(path):  # or else every check would be of every config
-            side = side.around(*with_users(side, [path]))
+            side = side.around(*with_users(side, [path], shared=False))
         return self._moved_on(waiver, side.launches_reaching(path))
 
 
