@@ -108,7 +108,7 @@ def main() -> int:
     )
     sources = (real.find(path) for path in real.paths if is_readable(path) and path.endswith(SCRIPTS) == shell)
     seeds = [source for source in sources if source and (shell or len(source.text) < 8_000)]
-    if arguments.target == "repeats":  # one of each kind of file is as likely as one of any other
+    if repeats := arguments.target == "repeats":  # one of each kind of file is as likely as one of any other
         small = [source for source in real.find_all(filter(is_readable, real.paths)) if len(source.text) < 8_000]
         kinds = Counter(Path(source.path).suffix for source in small)
         seeds = chance.choices(small, [1 / kinds[Path(source.path).suffix] for source in small], k=10_000)
@@ -123,7 +123,6 @@ def main() -> int:
         count += 1
         under = demo if not shell and chance.random() < 0.4 else None
         seed = chance.choice(configs if under else seeds)
-        repeats = arguments.target == "repeats"
         text = repeated(seed.text, chance) if repeats else mutated(seed.text, chance, 60 if shell else None)
         for _ in range(50 if arguments.target == "evaluator" else 0):  # most mutations end at the parser
             if not parse(Source(seed.path, text)).broken:

@@ -7,8 +7,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Callable, Hashable
 from functools import cached_property
-from itertools import accumulate, count
-from operator import add
+from itertools import accumulate
 from typing import Any, NamedTuple, Protocol, Self, TypeVar
 
 from checker.errors import UnreadableError
@@ -98,7 +97,7 @@ class Source(Memo):
 
     @cached_property
     def line_starts(self) -> list[int]:
-        return [0, *map(add, accumulate(map(len, self.text.split("\n")[:-1])), count(1))]
+        return [0, *accumulate([len(line) + 1 for line in self.text.split("\n")[:-1]])]
 
     @property
     def newline(self) -> str:

@@ -92,5 +92,5 @@ def _recipe_hit(path: str, copy: Node, name: str, source: Node, job: Job, side: 
         "expected": source.text,
         "place": f"{place.path}:{place.line}",
     }
-    related = Related(source.word.span, f"`{name}` of {job.point.config.key} is `{source.text}`")
-    return Hit(copy.word.span, f"{path} {copy.text} {source.text}", values, (related,), job)
+    related = Related(source.inside, f"`{name}` of {job.point.config.key} is `{source.text}`")
+    return Hit(copy.inside, f"{path} {copy.text} {source.text}", values, (related,), job)

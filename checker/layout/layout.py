@@ -40,6 +40,13 @@ def _shared_targets(source: Source, *alike: object) -> dict[str, list[Target]]:
     return {}
 
 
+def _names(text: str, path: str) -> bool:
+    """Whether a word outside the comments is the end of a path, or ends in it."""
+    words = re.findall(r"#.*|[\w./-]+", text) if path.rpartition("/")[2] in text else ()
+    ends = (f"/{word.lstrip('./')}" for word in words if word[0] != "#")
+    return any(f"/{path}".endswith(end) or end.endswith(f"/{path}") for end in ends)
+
+
 class Layout(Memo):
     def __init__(self, tree: Tree, file: ProfileFile, root: str, trusted: ProfileFile | None) -> None:
         self.tree = tree
@@ -217,15 +224,15 @@ class Layout(Memo):
 
     def keys_naming(self, paths: Iterable[str]) -> set[str]:
         """Configs that may hand a file's name to their script."""
-        masters, keys = self.sources("master"), set()
-        for path in (path for path in paths if path not in self.roles):
-            name = path.rpartition("/")[2]
-            for key, config in self.configs.items() if any(name in source.text for source in masters) else ():
-                words = re.findall(r"#.*|[\w./-]+", text) if name in (text := self.written(config)) else ()
-                ends = (f"/{word.lstrip('./')}" for word in words if word[0] != "#")
-                if any(f"/{path}".endswith(end) or end.endswith(f"/{path}") for end in ends):
-                    keys.add(key)
-        return keys
+        masters = [source.text for source in self.sources("master")]
+        held = [path for path in paths if any(path.rpartition("/")[2] in text for text in masters)]
+        return {
+            key
+            for path in held
+            if path not in self.roles
+            for key, config in self.configs.items()
+            if _names(self.written(config), path)
+        }
 
     def runs(self, path: str) -> bool:
         """Whether a file gets its variables from configs, so that it means little on its own."""

@@ -38,7 +38,7 @@ def _images(facts: FileFacts, side: Snapshot) -> Iterator[Word]:
         for node in (node for document in facts.documents for node in document.walk()):
             repository, tag = node.get("repository"), node.get("tag")
             if repository and repository.text and tag and tag.text:
-                yield Word(f"{repository.text}:{tag.text}", tag.word.span)
+                yield Word(f"{repository.text}:{tag.text}", tag.inside)
 
 
 def _why(word: Word, tables: Tables) -> str:

@@ -59,7 +59,7 @@ class Node(msgspec.Struct, eq=False, gc=False, repr_omit_defaults=True):
 
     @property
     def word(self) -> Word:
-        return Word(self.text or "", self.inside if self.style else Span(self.path, self.start, self.end))
+        return Word(self.text or "", self.inside)
 
     def embedded(self, source: Source) -> Embedded:
         """A scalar's text, for a reader of what it holds."""

@@ -12,17 +12,17 @@ from checker.repo.tree import Tree
 from checker.shell.evaluate import evaluate
 from checker.shell.machine import Context, Trace
 from checker.shell.parser import parse
-from checker.source import Span, Text
+from checker.source import Text
 
 
 def launches_in(trace: Trace, text: Text, tree: Tree, image: Word | None = None) -> Iterator[Launch]:
-    seen: dict[Span, list[tuple[Word, ...]]] = {}
+    seen = set()
     for index, command in enumerate(trace.commands):
         if not (command.image or (command.words and may_start(command.words[0].text))):
             continue
         launch = launch_of(command, text.path, tree, trace.written.get(index, {}), image)
-        if launch and launch.argv not in seen.setdefault(launch.span, []):
-            seen[launch.span].append(launch.argv)
+        if launch and (key := (launch.span, launch.argv)) not in seen:
+            seen.add(key)
             if not (launch.image and launch.image.known) and (comment := image_comment(text, launch.span)):
                 launch = launch._replace(image=comment)
             yield launch

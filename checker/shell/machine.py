@@ -22,9 +22,6 @@ _FROM_THE_SYSTEM = frozenset(
 )
 
 
-_NO_NAMES = frozenset[str]()
-
-
 class Context(Struct):
     tree: Tree
     inputs: Mapping[str, Word] = EMPTY
@@ -44,7 +41,7 @@ class Trace:
         self.skipped: list[Skipped] = []
         self.files: set[str] = set()  # that were sourced or run
         self.reads: set[str] = set()
-        self.read_unseen: frozenset[str] = _NO_NAMES  # by functions that were not followed
+        self.read_unseen: frozenset[str] = frozenset()  # by functions that were not followed
         self.written: dict[int, dict[str, Word]] = {}  # by index of command: files that it names
         self.complete = True
         self.refusal: Span | None = None  # the `exit` with which the script is sure to fail
@@ -195,15 +192,16 @@ class Machine:
                     status = 1 if status and path.status else None
                 if path.environment is not environment:
                     environment = None
-            self.state, self.dead, self._environment, self.status = state, False, environment, status
+            self.enter(state, environment)
+            self.status = status
 
     def fork(self, *branches: Callable[[], object]) -> None:
         start, status, environment = self.state, self.status, self._environment
         ends = []
         self.undecided += 1
         for number, branch in enumerate(branches, 1):
-            self.state = start if number == len(branches) else start.copy()
-            self.dead, self._environment, self.status = False, environment, status
+            self.enter(start if number == len(branches) else start.copy(), environment)
+            self.status = status
             branch()
             if not self.dead:
                 ends.append(Exit(self.state, self.status, self._environment))

@@ -59,9 +59,9 @@ def _read_entry(source: Source, key: str, scalars: list[Node], context: tuple[st
         elif kinds.count(value.kind) > 1:
             continue  # a list of the releases that are supported or tested
         elif key.lower().endswith("tag") and re.fullmatch(r"[\w.-]+(?:[/#][\w.-]+)+", context[0]):
-            yield Mention("image", context[0], text, scalar.word.span)
+            yield Mention("image", context[0], text, scalar.inside)
         else:
-            yield Mention("key", key, text, scalar.word.span, tuple(map(repository_name, context)))
+            yield Mention("key", key, text, scalar.inside, tuple(map(repository_name, context)))
 
 
 def _read_scalar(source: Source, key: str, scalar: Node, context: tuple[str, ...]) -> Iterator[Mention]:
