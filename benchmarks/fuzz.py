@@ -1,34 +1,45 @@
-"""Feeds mutated files to a reader, and reports each crash and each slow input.
+"""Feeds mutated files to one reader, and keeps each input that crashes or is slow.
 
-    python benchmarks/fuzz.py {parser,evaluator,readers,repeats} FOLDER --minutes 10 --out crashes/
+    python benchmarks/fuzz.py TARGET FOLDER... --minutes 10 --out crashes/
 
-FOLDER holds the real files to start from. `repeats` writes one piece many times, to find work that grows too fast.
+The folders hold the real files to start from. Minutes are CPU time.
 """
 
 from __future__ import annotations
 
 import argparse
 import gc
+import posixpath
 import random
+import re
 import signal
 import sys
 import time
 import traceback
 from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
 from checker.config.policy import Policy
+from checker.core.errors import UsageError
 from checker.core.source import Source
+from checker.linter import baseline
 from checker.linter.run import check_tree
 from checker.project.snapshot import Snapshot
-from checker.readers.registry import is_readable, is_script
+from checker.readers import makefile
+from checker.readers.containers.kustomize import tops_by_file
+from checker.readers.instructions import DOCKERFILE
+from checker.readers.registry import SCRIPT
+from checker.readers.templates import is_template
 from checker.repo.tree import MemoryTree, Tree, WorkTree
 from checker.reports.text import render
 from checker.shell.syntax.parser import parse
 
-SECONDS = 30  # of CPU time for one input
-REPEATED, REPEATED_SECONDS = 100_000, 10  # characters, and the time for them
-DEMO = Path(__file__).parent.parent / "examples/demo/repo"
+SECONDS = 10  # of CPU time for one input
+LONGEST_SEED = 30_000  # characters
+REPEATED = 100_000  # characters that one piece is repeated to
 TOKENS = [
     *r"""" ' ` \ $ ${ } $( ) $(( )) ( [[ ]] [ ] { ; ;; & && || | < > << <<EOF EOF""".split(),
     *"""<<< # ! = += =( * ? @ ~ - -- : , . %""".split(),
@@ -37,6 +48,8 @@ TOKENS = [
     *"$@ $# $? $0 $1 ${x:-y} ${x[@]} ${#x} ${!x} ${x/a/b} ${x:1:-9} {1..3} =~".split(),
     *"-gt 0 -1 08 1e9 99999999999999999999".split(),
     *"null true [] {} &a *a <<: !!binary !!set --- base: zip_override_a: roles: args: env: image: command:".split(),
+    *"{{ }} {% %} {# #} ${{ | >- $patch: op: path: /0 /- extends: resources: ../ valueFrom: $(A) $$ %i := ?=".split(),
+    *'''``` ```bash ```yaml ~~~ :: ... <model> %%bash """ f" lambda: ** ExecStart= FROM ARG CMD'''.split(),
     *("\n", "\n", " ", "\t", "\r", "\0", "\u4e2d", "\u00b2", "\ue000", "\udcff", "<?x>", "vllm serve ", "IFS="),
 ]
 
@@ -73,12 +86,109 @@ def repeated(text: str, chance: random.Random) -> str:
     return text[:at] + piece * (REPEATED // max(len(piece), 1)) + text[at:]
 
 
-def attempt(target: str, path: str, text: str, under: Tree | None) -> None:
+class Seed(NamedTuple):
+    path: str  # the file to mutate
+    files: dict[str, str]  # that one, and those that it is read with
+
+
+def snapshot(tree: Tree) -> Snapshot:
+    return Snapshot(tree, Policy(tree))
+
+
+def named(tree: Tree, name: str) -> list[Source]:
+    sources = tree.find_all(path for path in tree.paths if re.fullmatch(name, posixpath.basename(path)))
+    return [source for source in sources if len(source.text) < LONGEST_SEED]
+
+
+def launching(name: str, is_wanted: Callable[[Source], object] = bool) -> Callable[[Tree], Iterator[Seed]]:
+    """Seeds of one file each, from the files of some name that hold a launch."""
+
+    def seeds(tree: Tree) -> Iterator[Seed]:
+        side = snapshot(tree)
+        for source in named(tree, name):
+            if is_wanted(source) and side.launches_reaching(source.path):
+                yield Seed(source.path, {source.path: source.text})
+
+    return seeds
+
+
+def scripts(tree: Tree) -> Iterator[Seed]:
+    return (Seed(source.path, {source.path: source.text}) for source in named(tree, SCRIPT.name))
+
+
+def projects(tree: Tree) -> Iterator[Seed]:
+    """A Compose file with the variables, Dockerfiles and other Compose files beside it."""
+    beside = named(tree, rf".*compose.*\.ya?ml|.*\.env|{DOCKERFILE}")
+    for seed in launching(YAML, lambda source: re.search(r"(?m)^services:", source.text))(tree):
+        folder = posixpath.dirname(seed.path)
+        near = [source for source in beside if posixpath.dirname(source.path) == folder]
+        files = {source.path: source.text for source in near[:3]} | seed.files
+        yield from (Seed(path, files) for path in files)
+
+
+def builds(tree: Tree) -> Iterator[Seed]:
+    """Each file of a Kustomize build that holds a launch, with the others."""
+    side, by_top = snapshot(tree), dict[str, list[str]]()
+    for path, tops in tops_by_file(tree).items():
+        for top in tops:
+            by_top.setdefault(top, []).append(path)
+    for paths in by_top.values():
+        if any(map(side.launches_reaching, paths)):
+            files = {source.path: source.text for source in tree.find_all(paths)}
+            yield from (Seed(path, files) for path in files)
+
+
+def configs(tree: Tree) -> Iterator[Seed]:
+    """Each YAML file of a small repository with a profile, such as examples/demo/repo."""
+    files = {source.path: source.text for source in tree.find_all(tree.paths)}
+    return (Seed(source.path, files) for source in named(tree, YAML))
+
+
+def baselines(tree: Tree) -> Iterator[Seed]:
+    for seed in launching(YAML)(tree):
+        if findings := check_tree(snapshot(MemoryTree(seed.files))).findings:
+            yield Seed(baseline.PATH, seed.files | {baseline.PATH: baseline.baseline_text(findings)})
+
+
+YAML = r".*\.ya?ml"
+TARGETS = {
+    "parser": scripts,
+    "evaluator": scripts,
+    "configs": configs,
+    "documents": launching(r".*\.(?:mdx?|markdown|rst|ipynb)"),
+    "services": launching(rf"{makefile.NAME}|.*\.service|{DOCKERFILE}"),
+    "python": launching(r".*\.py"),
+    "manifests": launching(YAML, lambda source: not is_template(source)),
+    "templates": launching(YAML, is_template),
+    "compose": projects,
+    "kustomize": builds,
+    "baseline": baselines,
+}
+
+
+def changed(seed: Seed, target: str, chance: random.Random) -> str:
+    if target not in ("parser", "evaluator"):
+        return mutated(seed.files[seed.path], chance, None)
+    for _ in range(50):  # most mutations of a script end at the parser
+        text = mutated(seed.files[seed.path], chance, 60)
+        if target == "parser" or not parse(Source(seed.path, text)).broken:
+            break
+    return text
+
+
+def attempt(target: str, seed: Seed) -> None:
     if target == "parser":
-        parse(Source(path, text))
+        parse(Source(seed.path, seed.files[seed.path]))
     else:
-        tree = MemoryTree({path: text}, under)
-        render(check_tree(Snapshot(tree, Policy(tree))))
+        with suppress(UsageError):
+            render(baseline.without_baseline(check_tree(snapshot(MemoryTree(seed.files)))))
+
+
+def keep(seed: Seed, folder: Path) -> None:
+    """Writes an input as a folder that `policy -C FOLDER check` fails on."""
+    for path, text in seed.files.items():
+        (folder / path).parent.mkdir(parents=True, exist_ok=True)
+        (folder / path).write_bytes(text.encode(errors="surrogateescape"))
 
 
 def too_slow(*_: object) -> None:
@@ -95,56 +205,45 @@ def forget() -> None:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("target", choices=["parser", "evaluator", "readers", "repeats"])
-    parser.add_argument("folder", type=Path)
+    parser.add_argument("target", choices=TARGETS)
+    parser.add_argument("folders", type=Path, nargs="+")
     parser.add_argument("--minutes", type=float, default=10)
+    parser.add_argument("--repeats", type=float, default=0.3, help="the share of time for inputs that repeat a piece")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--out", type=Path, required=True)
     arguments = parser.parse_args()
-    chance, real, shell = (
-        random.Random(arguments.seed),
-        WorkTree(arguments.folder),
-        arguments.target in ("parser", "evaluator"),
-    )
-    readable = [path for path in real.paths if is_readable(real, path)]
-    sources = (real.find(path) for path in readable if is_script(real, path) == shell)
-    seeds = [source for source in sources if source and (shell or len(source.text) < 8_000)]
-    if repeats := arguments.target == "repeats":  # one of each kind of file is as likely as one of any other
-        small = [source for source in real.find_all(readable) if len(source.text) < 8_000]
-        kinds = Counter(Path(source.path).suffix for source in small)
-        seeds = chance.choices(small, [1 / kinds[Path(source.path).suffix] for source in small], k=10_000)
-    demo = WorkTree(DEMO)
-    configs = [demo.source(path) for path in demo.paths if path.endswith(".yaml")]
+    target, chance = arguments.target, random.Random(arguments.seed)
+    seeds = [seed for folder in arguments.folders for seed in TARGETS[target](WorkTree(folder))]
+    if not seeds:
+        parser.error(f"the folders hold no file for `{target}` to start from")
+    endings = Counter(Path(seed.path).suffix for seed in seeds)
+    weights = [1 / endings[Path(seed.path).suffix] for seed in seeds]  # so that each ending is as likely
     signal.signal(signal.SIGPROF, too_slow)
     gc.disable()  # as the command does, so that a collection is not taken for a slow input
-    faults, count, end = set(), 0, time.monotonic() + arguments.minutes * 60
-    while time.monotonic() < end:
+    faults, count, repeating, start = set(), 0, 0.0, time.process_time()
+    while (spent := time.process_time() - start) < arguments.minutes * 60:
         count += 1
-        under = demo if not shell and chance.random() < 0.4 else None
-        seed = chance.choice(configs if under else seeds)
-        text = repeated(seed.text, chance) if repeats else mutated(seed.text, chance, 60 if shell else None)
-        for _ in range(50 if arguments.target == "evaluator" else 0):  # most mutations end at the parser
-            if not parse(Source(seed.path, text)).broken:
-                break
-            text = mutated(seed.text, chance, 60)
-        signal.setitimer(signal.ITIMER_PROF, REPEATED_SECONDS if repeats else SECONDS)
+        seed, repeats = chance.choices(seeds, weights)[0], repeating < spent * arguments.repeats
+        text = repeated(seed.files[seed.path], chance) if repeats else changed(seed, target, chance)
+        seed = Seed(seed.path, seed.files | {seed.path: text})
+        signal.setitimer(signal.ITIMER_PROF, SECONDS)
         try:
-            attempt(arguments.target, seed.path, text, under)
+            attempt(target, seed)
         except Exception as error:
             frames = traceback.extract_tb(error.__traceback__)
             frame = next((frame for frame in reversed(frames) if "/checker/" in frame.filename), frames[-1])
             if (fault := (frame.filename, frame.lineno)) not in faults:
                 faults.add(fault)
-                arguments.out.mkdir(parents=True, exist_ok=True)
-                file = arguments.out / f"{count}-{Path(seed.path).name}"
-                file.write_bytes(text.encode(errors="surrogateescape"))
-                print(f"{file}: {error!r:.200} at {frame.filename}:{frame.lineno}", flush=True)
+                keep(seed, folder := arguments.out / f"{target}-{count}")
+                print(f"{folder / seed.path}: {error!r:.200} at {frame.filename}:{frame.lineno}", flush=True)
         finally:
             signal.setitimer(signal.ITIMER_PROF, 0)
             gc.collect(0)
-        if count % 2_000 == 0:
+        repeating += (time.process_time() - start - spent) * repeats
+        if count % 500 == 0:
             forget()
-    print(f"{count} inputs, {len(faults)} faults")
+            print(f"{target}: {count} inputs in {spent / 60:.1f} minutes", file=sys.stderr, flush=True)
+    print(f"{target}: {len(seeds)} seeds, {count} inputs in {spent / 60:.1f} minutes, {len(faults)} faults")
     return int(bool(faults))
 
 
