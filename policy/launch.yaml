@@ -1,4 +1,4 @@
-# What the checks of a whole launch know of images, GPUs, precisions and benchmark clients.
+# What the checks of a whole launch know of images, precisions and benchmark clients.
 # An engine's options are in its own launch.yaml.
 version: 1
 
@@ -23,32 +23,6 @@ images:
   nvidia/ai-dynamo/tensorrtllm-runtime: {engine: trtllm, vendor: nvidia}
   nvidia/ai-dynamo/sglang-runtime: {engine: sglang, vendor: nvidia}
   nvidia/ai-dynamo/vllm-runtime: {engine: vllm, vendor: nvidia}
-
-vendors:
-  amd:
-    title: AMD
-    tags: 'rocm|(?<![a-z])(mi\d\d[\dx]|gfx\d|amd(?!64))'
-    variables: [HIP_VISIBLE_DEVICES, ROCR_VISIBLE_DEVICES, CUDA_VISIBLE_DEVICES]
-    mixes-engines: true
-  intel: {title: Intel, tags: 'xeon|xpu'}
-  ascend: {title: Ascend, tags: '(?<![a-z])(cann|npu)'}
-  nvidia:
-    title: NVIDIA
-    tags: '[-_:]cu(da)?1\d'
-    variables: [CUDA_VISIBLE_DEVICES]
-
-# CUDA 12.8 is the first that compiles for Blackwell. Its plain kernels also run on sm_103 and sm_121, but the
-# engines build their FP4 and attention kernels for those only with CUDA 13.
-cuda:
-  b200: {least: "12.8"}
-  gb200: {least: "12.8"}
-  rtx-pro-6000: {least: "12.8"}
-  rtx-pro-5000: {least: "12.8"}
-  rtx-5090: {least: "12.8"}
-  b300: {least: "12.8", full: "13.0"}
-  gb300: {least: "12.8", full: "13.0"}
-  dgx-station: {least: "12.8", full: "13.0"}
-  dgx-spark: {least: "12.8", full: "13.0"}
 
 frameworks: {trt: trtllm, sgl: sglang}
 

@@ -19,6 +19,7 @@ from checker.config.profile import Profile
 from checker.config.rules import RuleFile
 from checker.config.settings import Settings
 from checker.engines.engine import Engine
+from checker.engines.hardware import Hardware
 from checker.engines.records import Overlay
 from checker.engines.reference import Reference
 from checker.engines.refusals.data import WrittenFile
@@ -35,6 +36,7 @@ MODELS: dict[str, type] = {
     "engine": Engine,
     "engine-launch": EngineLaunch,
     "launch": Tables,
+    "hardware": Hardware,
     "engine-overlay": Overlay,
     "engine-reference": Reference,
     "engine-refusals": WrittenFile,

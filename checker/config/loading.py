@@ -5,9 +5,9 @@ from __future__ import annotations
 import json
 import re
 from pathlib import Path
-from typing import Any, NoReturn, TypeVar
+from typing import Annotated, Any, NoReturn, TypeVar
 
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import AfterValidator, BaseModel, ConfigDict, ValidationError
 from pydantic_core import ErrorDetails
 
 from checker.core.errors import UsageError
@@ -41,6 +41,9 @@ def check_expression(text: str, field: str | None = None) -> re.Pattern[str]:
         return re.compile(text)
     except (re.error, RecursionError, OverflowError) as error:
         raise ValueError(f"`{field or text}` is not a regular expression: {error}") from error
+
+
+Pattern = Annotated[str, AfterValidator(lambda text: check_expression(text).pattern)]
 
 
 def shipped_source(file: Path) -> Source:

@@ -8,9 +8,10 @@ from typing import Any, NamedTuple
 
 from checker.checks.cookbook.invocation import Invocation
 from checker.checks.cookbook.lock import Addition, Entry, Reference
-from checker.checks.cookbook.names import Checkpoints, Gpus
-from checker.checks.cookbook.tables import Tables
+from checker.checks.cookbook.names import Checkpoints
+from checker.checks.cookbook.tables import load_gpus, load_tables
 from checker.core.errors import LimitError, UnreadableError
+from checker.repo.tree import Tree
 
 
 class Location(NamedTuple):
@@ -19,10 +20,10 @@ class Location(NamedTuple):
 
 
 class Harvest:
-    def __init__(self, engine: str, tables: Tables, models: Iterable[str] | None) -> None:
+    def __init__(self, engine: str, tree: Tree | None, models: Iterable[str] | None) -> None:
         self.engine = engine
-        self.gpus = Gpus(tables)
-        self.checkpoints = Checkpoints(tables)
+        self.gpus = load_gpus(tree)
+        self.checkpoints = Checkpoints(load_tables(tree))
         self.families = None if models is None else {self.checkpoints.family(model) for model in models}
         self.references: list[Reference] = []
         self.additions: list[Addition] = []

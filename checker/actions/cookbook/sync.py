@@ -9,7 +9,6 @@ from checker.actions.cookbook import sglang, vllm, vllm_site
 from checker.actions.cookbook.harvest import Harvest, Location
 from checker.actions.cookbook.sources import opened
 from checker.checks.cookbook.lock import Lock, Origin, Reference, engine_of, source_key
-from checker.checks.cookbook.tables import Tables
 from checker.core.errors import UsageError
 from checker.core.facts import Launch
 from checker.core.structs import Struct
@@ -50,10 +49,10 @@ def models_used(launches: Iterable[Launch]) -> Mapping[str, set[str]]:
     return found
 
 
-def synced(old: Lock, request: Request, tables: Tables) -> Lock:
+def synced(old: Lock, request: Request, tree: Tree) -> Lock:
     """The lock with one engine's cookbook imported afresh. What came from elsewhere stays."""
     engine = request.engine
-    harvest = Harvest(engine, tables, request.models)
+    harvest = Harvest(engine, tree, request.models)
     origins = _import(request, harvest)
     if not request.allow_fewer:
         _refuse_losses(old, request, harvest)

@@ -10,10 +10,10 @@ from typing import TypeVar
 from checker.checks.cookbook import invocation
 from checker.checks.cookbook.compare import Alternatives, Candidate, Comparer, Outcome
 from checker.checks.cookbook.lock import Entry, Lock, Reference, read_lock
-from checker.checks.cookbook.names import Checkpoints, Gpus
+from checker.checks.cookbook.names import Checkpoints
 from checker.checks.cookbook.settings import Reader, Setting
 from checker.checks.cookbook.subject import Reading, read_launch
-from checker.checks.cookbook.tables import load_tables
+from checker.checks.cookbook.tables import load_gpus, load_tables
 from checker.checks.cookbook.terms import NO_LOCK, Cited, Difference, Options, Verdict
 from checker.config.policy import Policy
 from checker.core.facts import Launch, Word
@@ -43,7 +43,7 @@ class Library:
         self._has_lock = lock is not None
         self._lock = read_lock(lock, lambda model: False) if lock else Lock()
         self._tables = load_tables(policy.tree)
-        self._gpus = Gpus(self._tables)
+        self._gpus = load_gpus(policy.tree)
         self._checkpoints = Checkpoints(self._tables)
         self.engines = {reference.engine for reference in (*self._tables.references, *self._lock.references)}
 

@@ -6,19 +6,11 @@ from typing import Literal
 
 from checker.checks.cookbook.lock import Addition, Reference
 from checker.config.loading import Model
-from checker.config.tables import table
+from checker.config.tables import extended, table
+from checker.engines.hardware import Gpu, Gpus, Hardware, hardware
 from checker.repo.tree import Tree
 
 Value = str | bool | int | float
-
-
-class Gpu(Model):
-    groups: tuple[str, ...] = ()
-    """Its vendor and generation."""
-    also: tuple[str, ...] = ()
-    """Other spellings. Case, `-`, `_` and spaces do not matter."""
-    architecture: str = ""
-    """Its instruction set, such as `sm90`, for a cookbook that names GPUs by it."""
 
 
 class Equivalence(Model):
@@ -64,7 +56,7 @@ class Tables(Model):
     """Other names for a checkpoint."""
     gpus: dict[str, Gpu] = {}
     vendor_words: dict[str, tuple[str, ...]] = {}
-    """Words that show which group of GPUs a page's text or command is for."""
+    """This and `gpus` are added to those of `hardware.yaml`, for the cookbooks alone."""
     equivalences: tuple[Equivalence, ...] = ()
     defaults: tuple[Default, ...] = ()
     references: tuple[Reference, ...] = ()
@@ -73,3 +65,8 @@ class Tables(Model):
 
 def load_tables(tree: Tree | None = None) -> Tables:
     return table(Tables, "cookbook/", tree)
+
+
+def load_gpus(tree: Tree | None = None) -> Gpus:
+    own = load_tables(tree)
+    return Gpus(extended(hardware(tree), Hardware(version=1, gpus=own.gpus, vendor_words=own.vendor_words)))

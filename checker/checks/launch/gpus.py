@@ -12,10 +12,12 @@ from checker.checks.launch.images import vendor_of_image
 from checker.checks.launch.tables import Ranks, Tables, tables
 from checker.core.facts import Allotment, Launch, Related
 from checker.core.wording import count, listing
+from checker.engines.hardware import hardware
 from checker.engines.options import Option, Options
 from checker.engines.parsed import Parsed
 from checker.project.snapshot import Snapshot
 from checker.readers.gpus import listed_gpus
+from checker.repo.tree import Tree
 
 
 def beyond_allotment(side: Snapshot) -> Iterator[Fault]:
@@ -23,7 +25,7 @@ def beyond_allotment(side: Snapshot) -> Iterator[Fault]:
     known = tables(side.policy.tree)
     for deployment, server, data in servers(side):
         launch = server.launch
-        limits = [launch.gpus, None if deployment.recipe else _visible(launch, known)]
+        limits = [launch.gpus, None if deployment.recipe else _visible(launch, side.policy.tree)]
         limit = min(filter(None, limits), default=None)
         found = _shortage(deployment, server, data.ranks, limit) if limit else None
         if found and (deployment.recipe or not _may_be_in_cluster(side, launch, known)):
@@ -44,9 +46,9 @@ def beyond_node(side: Snapshot) -> Iterator[Fault]:
                 yield found
 
 
-def _visible(launch: Launch, known: Tables) -> Allotment | None:
+def _visible(launch: Launch, tree: Tree) -> Allotment | None:
     """Where several variables list the GPUs, the longest list is taken."""
-    vendor = vendor_of_image(launch.image, known)
+    known, vendor = hardware(tree), vendor_of_image(launch.image, tree)
     vendors = [known.vendors[vendor]] if vendor in known.vendors else known.vendors.values()
     names = {name for entry in vendors for name in entry.variables if name in launch.env}
     lists = [listed_gpus(launch.env[name].value, f"`{name}` lists") for name in names]

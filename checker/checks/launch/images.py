@@ -6,8 +6,6 @@ import re
 from collections.abc import Iterator
 from functools import cache
 
-from checker.checks.cookbook.names import Gpus
-from checker.checks.cookbook.tables import load_tables
 from checker.checks.findings import Fault
 from checker.checks.launch.deployments import Deployment, deployments
 from checker.checks.launch.tables import Build, Tables, tables
@@ -16,6 +14,7 @@ from checker.core.facts import Launch, Related, Word
 from checker.core.image import Image
 from checker.core.source import Span
 from checker.engines.engine import engines
+from checker.engines.hardware import gpus_of, hardware
 from checker.engines.records import VERSION, version_key
 from checker.project.snapshot import Snapshot
 from checker.repo.tree import Tree
@@ -67,14 +66,13 @@ def _repository(image: str, known: tuple[str, ...]) -> str | None:
     return next(filter(Image.parse(image).is_from, known), None)
 
 
-def vendor_of_image(image: Word | None, known: Tables) -> str | None:
+def vendor_of_image(image: Word | None, tree: Tree) -> str | None:
     """Only an engine's own images are told, since another's name may hold any word."""
-    build = _build(image.text, known) if image and image.known else None
+    build = _build(image.text, tables(tree)) if image and image.known else None
     if not (image and build):
         return None
     name = Image.parse(image.text)
-    marked = (key for key, vendor in known.vendors.items() if re.search(vendor.tags, f"{name.path}:{name.tag}"))
-    return next(marked, build.vendor)
+    return hardware(tree).vendor_in(f"{name.path}:{name.tag}") or build.vendor
 
 
 def _may_hold(image: Word, build: Build, engine: str) -> bool:
@@ -82,8 +80,8 @@ def _may_hold(image: Word, build: Build, engine: str) -> bool:
 
 
 def _other_engine(side: Snapshot, deployment: Deployment, launch: Launch, image: Word) -> Iterator[Fault]:
-    known, job = tables(side.policy.tree), deployment.job
-    build = _build(image.text, known)
+    tree, job = side.policy.tree, deployment.job
+    build = _build(image.text, tables(tree))
     if build is None or _may_hold(image, build, launch.engine):
         return
     # An image that a comment names for a file with two engines is meant for only one of them.
@@ -92,7 +90,7 @@ def _other_engine(side: Snapshot, deployment: Deployment, launch: Launch, image:
     if installs or (is_for_another and job is None):
         return
     has_setup = deployment.recipe is not None and deployment.recipe.get("setup_script") is not None
-    vendor = known.vendors.get(vendor_of_image(image, known) or "")
+    vendor = hardware(tree).vendors.get(vendor_of_image(image, tree) or "")
     certain = bool(job and job.complete and vendor and not vendor.mixes_engines) and not has_setup
     message = (
         f"`{image.text}` holds {build.engine}, so `{launch.entry}` will not be found in it; "
@@ -108,30 +106,29 @@ def _on_gpu(side: Snapshot, launch: Launch) -> Iterator[Fault]:
 
 
 @cache
-def _gpu(hardware: str, tree: Tree) -> tuple[str | None, frozenset[str]]:
+def _gpu(label: str, tree: Tree) -> tuple[str | None, frozenset[str]]:
     """The GPU that a label names, if it names just one, and the groups that it is in."""
-    known = load_tables(tree)
-    named = set(Gpus(known).named_in(hardware))
+    named = set(gpus_of(tree).named_in(label))
     if len(named) == 1:
-        return min(named), frozenset(known.gpus[min(named)].groups)
-    return None, frozenset(() if named else re.findall(r"^[a-z]+(?=[-_ ])", hardware.lower()))
+        return min(named), frozenset(hardware(tree).gpus[min(named)].groups)
+    return None, frozenset(() if named else re.findall(r"^[a-z]+(?=[-_ ])", label.lower()))
 
 
-def _other_gpu(side: Snapshot, image: Word, hardware: str, place: Span) -> Iterator[Fault]:
-    known = tables(side.policy.tree)
-    vendor = vendor_of_image(image, known)
+def _other_gpu(side: Snapshot, image: Word, label: str, place: Span) -> Iterator[Fault]:
+    tree = side.policy.tree
+    known, vendor = hardware(tree), vendor_of_image(image, tree)
     if vendor is None or vendor not in known.vendors:
         return
-    gpu, groups = _gpu(hardware, side.policy.tree)
-    related = Related(place, f"it runs on `{hardware}`")
+    gpu, groups = _gpu(label, tree)
+    related = Related(place, f"it runs on `{label}`")
     if vendor not in groups:
         for actual in sorted(groups & known.vendors.keys()):
             message = (
-                f"`{image.text}` is built for {known.vendors[vendor].title} GPUs, so it finds none on `{hardware}`; "
+                f"`{image.text}` is built for {known.vendors[vendor].title} GPUs, so it finds none on `{label}`; "
                 f"use a build for {known.vendors[actual].title}"
             )
-            yield _fault(image, hardware, message, True, related)
-    elif gpu and (needs := known.cuda.get(gpu)) and (cuda := _cuda(image.text, known)):
+            yield _fault(image, label, message, True, related)
+    elif gpu and (needs := known.gpus[gpu].cuda) and (cuda := _cuda(image.text, tables(tree))):
         wanted = needs.full or needs.least
         if version_key(cuda) < version_key(wanted):
             is_fatal = version_key(cuda) < version_key(needs.least)
@@ -139,7 +136,7 @@ def _other_gpu(side: Snapshot, image: Word, hardware: str, place: Span) -> Itera
                 f"`{image.text}` is built with CUDA {cuda}, which lacks {'the' if is_fatal else 'some'} kernels for "
                 f"{gpu.upper()}; use a build with CUDA {wanted} or later"
             )
-            yield _fault(image, hardware, message, is_fatal, related)
+            yield _fault(image, label, message, is_fatal, related)
 
 
 def _cuda(image: str, known: Tables) -> str | None:

@@ -3,17 +3,15 @@
 from __future__ import annotations
 
 from functools import cache, reduce
-from typing import Annotated, Literal
+from typing import Literal
 
 from pydantic import Field
 
-from checker.config.loading import Model
+from checker.config.loading import Model, Pattern
 from checker.config.tables import extended, layers, table
-from checker.engines.records import VERSION, version_key
-from checker.engines.refusals.data import Pattern
+from checker.engines.hardware import Version
+from checker.engines.records import version_key
 from checker.repo.tree import Tree
-
-Version = Annotated[str, Field(pattern=rf"^{VERSION}$")]
 
 
 class Releases(Model):
@@ -113,23 +111,6 @@ class Build(Model):
     """For a tag that names only a release: the releases in which the CUDA version changed, and to what."""
 
 
-class Vendor(Model):
-    title: str
-    tags: Pattern
-    """Found in the name of an image that is built for its GPUs."""
-    variables: tuple[str, ...] = ()
-    """Variables that list the GPUs which a process may use."""
-    mixes_engines: bool = False
-    """An engine's image for its GPUs may be built on another engine's, and hold both."""
-
-
-class Cuda(Model):
-    least: Version
-    """No kernel of an earlier CUDA runs on the GPU."""
-    full: Version | None = None
-    """Builds for an earlier CUDA lack some of its kernels."""
-
-
 class Client(Model):
     """A program or a shell function that sends a benchmark's requests."""
 
@@ -155,15 +136,11 @@ class Offloading(Model):
 
 
 class Tables(Model):
-    """What is known of images, GPUs, precisions and benchmark clients."""
+    """What is known of images, precisions and benchmark clients."""
 
     version: Literal[1]
     images: dict[str, Build] = {}
     """By repository, on any registry."""
-    vendors: dict[str, Vendor] = {}
-    """By the names of the cookbook's groups of GPUs. The first that fits an image counts."""
-    cuda: dict[str, Cuda] = {}
-    """By the cookbook's names of GPUs."""
     frameworks: dict[str, str] = {}
     """Words of a config's framework that stand for an engine of another name."""
     precisions: dict[str, tuple[str, ...]] = {}

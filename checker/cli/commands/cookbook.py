@@ -10,7 +10,6 @@ from checker.actions.cookbook.harvest import Location
 from checker.actions.cookbook.sync import COOKBOOKS, Request, models_used, synced
 from checker.actions.fetching import is_url
 from checker.checks.cookbook.lock import Lock, engine_of, lock_text, read_lock
-from checker.checks.cookbook.tables import load_tables
 from checker.checks.cookbook.verdict import LOCK, LOCK_PATH
 from checker.config.policy import Policy
 from checker.core.errors import UsageError
@@ -58,14 +57,14 @@ def sync(
         raise UsageError("a source or a revision is empty; leave the option out to use the upstream repository")
     given = {engine: pair for engine, pair in given.items() if any(pair)} or given
     side = workspace.snapshot()
-    tables, lock = load_tables(side.policy.tree), _old_lock(side.policy, len(given) == len(COOKBOOKS))
+    lock = _old_lock(side.policy, len(given) == len(COOKBOOKS))
     used = None if all_models else models_used(side.launches)
     for engine, (typed, revision) in given.items():
         places = [place if is_url(place) else str(workspace.directory / place) for place in typed]
         first, *further = places or [COOKBOOKS[engine].url]
         sources = (Location(first, revision), *map(Location, further))
         models = None if used is None else tuple(sorted({*used[engine], *more}))
-        lock = synced(lock, Request(engine, sources, models, allow_fewer), tables)
+        lock = synced(lock, Request(engine, sources, models, allow_fewer), side.policy.tree)
     write_all(workspace.root, {LOCK_PATH: lock_text(lock).encode()})
     for engine in given:
         click.echo("\n".join(_summary(lock, engine)))

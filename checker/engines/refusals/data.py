@@ -33,7 +33,7 @@ def _checked(text: str) -> str:
 
 
 Expression = Annotated[str, BeforeValidator(_expression), AfterValidator(_checked)]
-Pattern = Annotated[str, AfterValidator(lambda text: loading.check_expression(text).pattern)]
+Pattern = loading.Pattern
 
 
 class Site(Model):

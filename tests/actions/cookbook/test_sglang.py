@@ -5,14 +5,13 @@ import pytest
 from checker.actions.cookbook import javascript
 from checker.actions.cookbook.harvest import Harvest
 from checker.actions.cookbook.sglang import import_sglang
-from checker.checks.cookbook.tables import load_tables
 from checker.repo.tree import MemoryTree
 from tests.checks.cookbook.sources import CELLS, GENERATOR, PAGE, SGLANG, SNIPPETS
 from tests.support import tidy
 
 
 def imported(files):
-    harvest = Harvest("sglang", load_tables(), None)
+    harvest = Harvest("sglang", None, None)
     import_sglang({"sglang": MemoryTree(tidy(files))}, harvest)
     return harvest
 

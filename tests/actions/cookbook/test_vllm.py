@@ -2,14 +2,13 @@ import pytest
 
 from checker.actions.cookbook.harvest import Harvest
 from checker.actions.cookbook.vllm import import_vllm
-from checker.checks.cookbook.tables import load_tables
 from checker.repo.tree import MemoryTree
 from tests.checks.cookbook.sources import VLLM
 from tests.support import tidy
 
 
 def imported(more=None):
-    harvest = Harvest("vllm", load_tables(), ["acme/Chat"])
+    harvest = Harvest("vllm", None, ["acme/Chat"])
     import_vllm({"vllm": MemoryTree(tidy(VLLM | (more or {})))}, harvest)
     return harvest
 

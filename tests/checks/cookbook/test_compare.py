@@ -135,3 +135,10 @@ def test_the_current_profile_compares_a_recipe_s_variables():
     team = "references: [{hardware: [hopper], command: sglang serve --model-path example/Lark-70B --tp 8}]\n"
     files = fragments(recipe=recipe) | {".policy/cookbook/team.yaml": team}
     assert places(files, rule="cookbook/") == [("cookbook/divergence", FRAGMENT, 7)]
+
+
+def test_a_gpu_of_the_repository_s_cookbook_tables_joins_its_groups():
+    files = repository(VLLM, {"command": VLLM, "hardware": ["hopper"]}, gpu="zx9")
+    team = {".policy/cookbook/team.yaml": "version: 1\ngpus: {zx-9: {groups: [hopper]}}\n"}
+    assert judged(files).verdict == "not-checked"
+    assert judged(files | team).verdict == "match"

@@ -214,6 +214,15 @@ def test_an_image_against_its_config(image, before, severity):
     assert [(finding["severity"], finding["path"]) for finding in found] == [(severity, MASTER)] * bool(severity)
 
 
+def test_a_repository_adds_its_own_vendor():
+    tables = {
+        ".policy/launch.yaml": "version: 1\nimages:\n  acme/serving: {engine: vllm}\n",
+        ".policy/hardware.yaml": "version: 1\nvendors:\n  acme: {title: Acme, tags: '-zx\\d'}\n",
+    }
+    assert severities(pod(image="acme/serving:3-zx1") | tables, "launch/image") == ["error"]
+    assert severities(pod(image="acme/serving:3") | tables, "launch/image") == []
+
+
 def test_a_repository_adds_its_own_image():
     table = {".policy/launch.yaml": "version: 1\nimages:\n  acme/serving: {engine: vllm, vendor: amd}\n"}
     assert severities(pod(image="acme/serving:3") | table, "launch/image") == ["error"]
