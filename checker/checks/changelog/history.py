@@ -11,11 +11,10 @@ from checker.checks.changelog.revision import revise
 from checker.core.structs import Struct
 from checker.project.change import Change
 from checker.project.snapshot import Snapshot
+from checker.repo.branches import branch_start
 from checker.repo.diff import History
-from checker.repo.git import Git
 from checker.repo.tree import GitTree
 
-_MAIN_BRANCHES = ("refs/remotes/*/HEAD", "refs/remotes/*/main", "refs/remotes/*/master", "refs/heads/main")
 _FIRST_PARENT_LOG = ("log", "-1", "--first-parent", "--no-show-signature", "--no-follow", "--format=%H %P")
 _LONGEST_SEARCH = 20_000
 
@@ -23,12 +22,6 @@ _LONGEST_SEARCH = 20_000
 class Origin(Struct):
     commit: str
     parent: str | None  # None for the first commit, and at the edge of a shallow clone
-
-
-def fork_point(git: Git) -> str | None:
-    """Where the checked-out branch left the main one."""
-    tips = git.run("for-each-ref", "--format=%(objectname)", *_MAIN_BRANCHES, "refs/heads/master").split()
-    return git.ask("merge-base", "HEAD", *tips) if tips else None
 
 
 @cache
@@ -45,7 +38,7 @@ def before_branch(change: Change) -> GitTree | None:
     history = change.history
     if history is None or history.base is None or history.head is not None:
         return None
-    fork = fork_point(history.git)
+    fork = branch_start(history.git)
     if fork is None or fork == history.base or history.git.find_commit("HEAD") != history.base:
         return None
     return _tree(change, fork)

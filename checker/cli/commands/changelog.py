@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import click
 
-from checker.checks.changelog import append, history, missing
+from checker.checks.changelog import append, missing
 from checker.checks.changelog.log import log_of, matching
 from checker.core.errors import UsageError
 from checker.core.hiding import hide
@@ -13,6 +13,7 @@ from checker.project.difference.compare import differences
 from checker.project.difference.wording import description
 from checker.project.missing_content import require_content
 from checker.project.workspace import Workspace
+from checker.repo.branches import branch_start
 from checker.repo.writing import write_all
 from checker.reports.escape import plain
 
@@ -39,7 +40,7 @@ def add(
 ) -> None:
     """Append an entry for the configs that run differently and have none, or for KEYS."""
     git = workspace.need_git("`policy changelog add`")
-    change = workspace.change(history.fork_point(git) if base is None else base)
+    change = workspace.change(branch_start(git) if base is None else base)
     side, log = change.head, log_of(change.head)
     if not append.is_writable(side, log):
         named = log.path(side)
