@@ -1,61 +1,94 @@
-"""The kinds of check that a rule can name under `check.kind`, each with the code behind it."""
+"""The kinds of check that a rule can name under `check.kind`. A kind is imported only when it has work to do."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from importlib import import_module
+from types import ModuleType
 from typing import Any
 
-from checker.checks import diagnostic
-from checker.checks.agreement import kind as agreement
-from checker.checks.agreement import same_value
-from checker.checks.changelog import changed_with
-from checker.checks.changelog import kind as changelog
-from checker.checks.cookbook import matches_reference
-from checker.checks.engine import lifecycle, refusals
 from checker.checks.findings import Fault
-from checker.checks.launch import kind as launch
-from checker.checks.patterns import forbid, marked, require
-from checker.checks.pins import kind as pins
-from checker.checks.pins import partial_bump
-from checker.checks.schema import kind as schema
-from checker.checks.slips import kind as slips
 from checker.config.loading import Model
 from checker.config.rules import Rule
 from checker.core.facts import Skipped
+from checker.core.structs import Struct
 from checker.core.wording import did_you_mean
 from checker.project.change import Change
 from checker.project.snapshot import Snapshot
 
 
-@dataclass(frozen=True)
-class Kind:
-    """The model of a kind's parameters, and the functions that are called with them."""
+class Kind(Struct):
+    """A module of this package, and the tests of whether its shipped rules have anything to judge.
 
-    params: type[Model]
-    on_tree: Callable[[Rule, Any, Snapshot], Iterable[Fault | Skipped]] | None = None
-    """With a base, it runs on both sides and only its new findings are reported."""
-    on_change: Callable[[Rule, Any, Change], Iterable[Fault | Skipped]] | None = None
-    """It runs only with a base, and all of its findings are reported."""
+    The module has `Params`, the model of a rule's parameters. With `on_tree` it has `check(rule, params, side)`,
+    which runs on both sides of a change so that only new findings are reported. With `on_change` it has
+    `check_change(rule, params, change)`, which runs only with a base and whose findings are all reported.
+    """
+
+    module: str
+    on_tree: Callable[[Snapshot], bool] | None = None
+    on_change: Callable[[Change], bool] | None = None
+
+    @property
+    def code(self) -> ModuleType:
+        return import_module(f"checker.checks.{self.module}")
+
+    @property
+    def params(self) -> type[Model]:
+        model: type[Model] = self.code.Params
+        return model
+
+
+def _always(_: Snapshot | Change) -> bool:
+    return True
+
+
+def _is_whole(side: Snapshot) -> bool:
+    return side.scope is None
+
+
+def _has_jobs(side: Snapshot) -> bool:
+    return bool(side.jobs)
+
+
+def _has_launches(side: Snapshot) -> bool:
+    return bool(side.jobs or side.launches)
+
+
+def _has_settings(side: Snapshot) -> bool:
+    return _has_launches(side) or any(facts.settings for facts in side.files())
+
+
+def _has_commands(side: Snapshot) -> bool:
+    return bool(side.faults) or any(facts.commands for facts in side.files())
+
+
+def _has_yaml(side: Snapshot) -> bool:
+    return any(facts.documents for facts in side.files())
+
+
+def _has_profile(change: Change) -> bool:
+    """Only a profile tells the shipped rules where a changelog is."""
+    return bool(change.base.layout or change.head.layout)
 
 
 KINDS = {
-    "agreement": Kind(agreement.Params, on_tree=agreement.check),
-    "changed-with": Kind(changed_with.Params, on_change=changed_with.check_change),
-    "changelog": Kind(changelog.Params, on_tree=changelog.check, on_change=changelog.check_change),
-    "diagnostic": Kind(diagnostic.Params, on_tree=diagnostic.check),
-    "forbid": Kind(forbid.Params, on_tree=forbid.check),
-    "launch": Kind(launch.Params, on_tree=launch.check),
-    "lifecycle": Kind(lifecycle.Params, on_tree=lifecycle.check),
-    "marked": Kind(marked.Params, on_change=marked.check_change),
-    "matches-reference": Kind(matches_reference.Params, on_tree=matches_reference.check),
-    "partial-bump": Kind(partial_bump.Params, on_change=partial_bump.check_change),
-    "pins": Kind(pins.Params, on_tree=pins.check),
-    "refusals": Kind(refusals.Params, on_tree=refusals.check),
-    "require": Kind(require.Params, on_tree=require.check),
-    "same-value": Kind(same_value.Params, on_tree=same_value.check),
-    "schema": Kind(schema.Params, on_tree=schema.check),
-    "slip": Kind(slips.Params, on_tree=slips.check),
+    "agreement": Kind("agreement.kind", on_tree=_has_jobs),
+    "changed-with": Kind("changelog.changed_with", on_change=_has_profile),
+    "changelog": Kind("changelog.kind", on_tree=_is_whole, on_change=_has_profile),
+    "diagnostic": Kind("diagnostic", on_tree=_always),
+    "forbid": Kind("patterns.forbid", on_tree=_always),
+    "launch": Kind("launch.kind", on_tree=_has_launches),
+    "lifecycle": Kind("engine.lifecycle", on_tree=_has_settings),
+    "marked": Kind("patterns.marked", on_change=_always),
+    "matches-reference": Kind("cookbook.matches_reference", on_tree=_has_launches),
+    "partial-bump": Kind("pins.partial_bump", on_change=_always),
+    "pins": Kind("pins.kind", on_tree=_always),
+    "refusals": Kind("engine.refusals", on_tree=_has_launches),
+    "require": Kind("patterns.require", on_tree=_always),
+    "same-value": Kind("agreement.same_value", on_tree=_always),
+    "schema": Kind("schema.kind", on_tree=_has_yaml),
+    "slip": Kind("slips.kind", on_tree=_has_commands),
 }
 
 
@@ -69,3 +102,17 @@ def kind_of(rule: Rule) -> Kind:
 def params_of(rule: Rule) -> Any:
     """The rule's parameters, as its kind's model reads them."""
     return rule.parameters(kind_of(rule).params)
+
+
+def check_side(rule: Rule, side: Snapshot) -> Iterable[Fault | Skipped]:
+    """What a rule finds in one state. One that a repository wrote always runs, so that a fault in it is refused."""
+    kind = kind_of(rule)
+    is_due = kind.on_tree and (not rule.is_shipped or kind.on_tree(side))
+    return kind.code.check(rule, params_of(rule), side) if is_due else ()
+
+
+def check_change(rule: Rule, change: Change) -> Iterable[Fault | Skipped]:
+    """What a rule finds in the step from a base to a head."""
+    kind = kind_of(rule)
+    is_due = kind.on_change and (not rule.is_shipped or kind.on_change(change))
+    return kind.code.check_change(rule, params_of(rule), change) if is_due else ()

@@ -98,6 +98,8 @@ def main() -> None:
             signal.signal(number, _stop)
     # A run builds many small objects and frees almost none, so collecting would only cost time.
     gc.disable()
+    # pydantic would search every installed package for plugins, and run those that it finds.
+    os.environ["PYDANTIC_DISABLE_PLUGINS"] = "__all__"
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")

@@ -13,6 +13,7 @@ from checker.config import loading
 from checker.config.settings import Level, RuleSettings, Severity
 from checker.core.globs import check_patterns, matcher
 from checker.core.nodes import Node
+from checker.core.shipped import POLICY
 from checker.core.source import Source
 
 
@@ -98,6 +99,11 @@ class Rule:
     def severity(self) -> Severity:
         """The severity of its findings. A rule that is off but runs anyway, as on its examples, gives notices."""
         return self.level if self.level in ("error", "warning") else "notice"
+
+    @property
+    def is_shipped(self) -> bool:
+        """Whether all of its `check` comes with the package. The tests validate those, so a run may put that off."""
+        return all(source.path.startswith(str(POLICY)) for source in (self.source, self._check_origin[0]))
 
     @property
     def kind_name(self) -> str:

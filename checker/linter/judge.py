@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from checker.checks import diagnostic
 from checker.checks.findings import SEVERITIES, Fault, Finding, milder
-from checker.checks.kinds import kind_of, params_of
+from checker.checks.kinds import check_change, check_side, params_of
 from checker.checks.patterns.conditions import compiled_when, holds
 from checker.config.policy import FOLDER
 from checker.config.rules import Rule
@@ -30,16 +30,14 @@ class Verdict(Struct):
 def judge_side(rules: Sequence[Rule], side: Snapshot) -> Verdict:
     verdict = Verdict([], [*side.skipped(), *unread_starts(side), *without_catalog(side)])
     for rule in tracked(rules, "running rules"):
-        if check := kind_of(rule).on_tree:
-            _collect(rule, check(rule, params_of(rule), side), side, verdict)
+        _collect(rule, check_side(rule, side), side, verdict)
     return verdict
 
 
 def judge_change(rules: Iterable[Rule], change: Change) -> Verdict:
     verdict = Verdict([], [])
     for rule in rules:
-        if check := kind_of(rule).on_change:
-            _collect(rule, check(rule, params_of(rule), change), change.head, verdict)
+        _collect(rule, check_change(rule, change), change.head, verdict)
     return verdict
 
 
@@ -53,7 +51,7 @@ def judge_read_faults(rules: Iterable[Rule], faults: Sequence[ReadFault], side: 
 
 
 def _collect(rule: Rule, results: Iterable[Fault | Skipped], side: Snapshot, verdict: Verdict) -> None:
-    if rule.file.when:
+    if rule.file.when and not rule.is_shipped:
         compiled_when(rule, side.policy.tree)  # a wrong pattern is refused even where nothing is found
     groups = defaultdict(list)
     for result in results:

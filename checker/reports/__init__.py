@@ -1,1 +1,1 @@
-"""Reports. `formats.FORMATS` names the renderer of each format."""
+"""Reports. `formats.FORMATS` names the module of each format."""

@@ -1,15 +1,14 @@
-"""The formats of a check's report."""
+"""The formats of a check's report. Each is a module of this package, imported when it is asked for."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from importlib import import_module
 
 from checker.checks.findings import Report
-from checker.reports import github, json, sarif, text
 
-FORMATS: dict[str, Callable[[Report], str]] = {
-    "text": text.render,
-    "json": json.render,
-    "sarif": sarif.render,
-    "github": github.render,
-}
+FORMATS = ("text", "json", "sarif", "github")
+
+
+def rendered(report: Report, form: str) -> str:
+    text: str = import_module(f"checker.reports.{form}").render(report)
+    return text

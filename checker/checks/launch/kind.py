@@ -52,5 +52,4 @@ class Params(Model):
 
 
 def check(rule: Rule, params: Params, side: Snapshot) -> Iterator[Fault]:
-    if side.jobs or side.launches:
-        yield from _CHECKS[params.fault](side)
+    return _CHECKS[params.fault](side)

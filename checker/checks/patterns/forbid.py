@@ -7,7 +7,7 @@ from typing import Literal
 
 from checker.checks.findings import Fault
 from checker.checks.patterns.filed import filed_waiver
-from checker.checks.patterns.params import Patterns, is_built_in
+from checker.checks.patterns.params import Patterns
 from checker.checks.patterns.search import search
 from checker.config.rules import Rule
 from checker.config.vocabulary import load_vocabulary
@@ -32,7 +32,7 @@ class Params(Patterns):
 
 
 def check(rule: Rule, params: Params, side: Snapshot) -> Iterator[Fault | Skipped]:
-    if is_built_in(rule, side) and _is_idle(params, side):
+    if rule.is_shipped and _is_idle(params, side):
         return
     for result in search(rule, side, params):
         if params.waiver_file and isinstance(result, Fault):

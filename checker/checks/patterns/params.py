@@ -5,8 +5,6 @@ from __future__ import annotations
 from typing import Any
 
 from checker.config.loading import Model
-from checker.config.rules import Rule
-from checker.project.snapshot import Snapshot
 
 
 class Patterns(Model):
@@ -41,11 +39,3 @@ class Patterns(Model):
     def model_post_init(self, context: object, /) -> None:
         if not self.given:
             raise ValueError("give a pattern for a kind of fact, such as `command`, `setting`, `launch` or `image`")
-
-
-def is_built_in(rule: Rule, side: Snapshot) -> bool:
-    """Whether a rule's patterns are the shipped ones, which may be compiled late.
-
-    A repository's own are always compiled, because a fault in one must not wait for a file to show it.
-    """
-    return rule.id not in side.policy.own_rules and not side.policy.config_node("rules", rule.id, "with")

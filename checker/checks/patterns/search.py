@@ -10,7 +10,7 @@ from typing import Any
 from checker.checks.findings import Fault
 from checker.checks.patterns.commands import CommandFact, InstallFact, WriteFact
 from checker.checks.patterns.facts import FACTS, TYPES, SettingFact, Sought
-from checker.checks.patterns.params import Patterns, is_built_in
+from checker.checks.patterns.params import Patterns
 from checker.checks.patterns.patterns import Compiler, Match, Matcher
 from checker.checks.patterns.values import HIDDEN, MAYBE, NO, UNSEEN, YES, Fact, OpenMapping, Value
 from checker.config.rules import Rule
@@ -40,7 +40,7 @@ def search(rule: Rule, side: Snapshot, params: Patterns, required: bool = False)
         record, find = FACTS[name]
         may_match = cache(partial(_may_match, rule, model, tree, name, record.KEY))
         facts = list(find(side, Sought(params.mentions, (lambda _: True) if required else may_match)))
-        if not facts and is_built_in(rule, side):
+        if not facts and rule.is_shipped:
             continue
         matcher = compiled(rule, model, tree, name, name)
         where = compiled(rule, model, tree, "where", name) if getattr(params, "where", None) else None

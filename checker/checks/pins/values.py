@@ -6,8 +6,6 @@ import re
 from functools import lru_cache
 from typing import Literal
 
-from packaging.utils import canonicalize_version
-
 from checker.core.structs import Struct
 
 Kind = Literal["hash", "version", "tag"]
@@ -63,4 +61,6 @@ def _canonical(text: str) -> str:
     """One spelling for each release. PEP 440 takes `1.2`, `1.2.0` and `1.02` for the same."""
     if re.fullmatch(r"(?:(?:0|[1-9]\d*)\.)+[1-9]\d*", text):
         return text
+    from packaging.utils import canonicalize_version  # slow to import
+
     return canonicalize_version(text).lower()

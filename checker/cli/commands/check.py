@@ -25,7 +25,7 @@ from checker.project.snapshot import Snapshot
 from checker.project.workspace import Workspace
 from checker.repo.patches import patch
 from checker.reports import statistics, text
-from checker.reports.formats import FORMATS
+from checker.reports.formats import FORMATS, rendered
 
 
 @click.command("check")
@@ -45,7 +45,7 @@ from checker.reports.formats import FORMATS
 @click.option("--statistics", "counts", is_flag=True, help="Print only the number of findings for each rule.")
 @click.option("--all", "unfolded", is_flag=True, help="Print every finding, however long the report is.")
 @click.option("--no-baseline", is_flag=True, help="Also report the findings that the baseline holds.")
-@click.option("--format", "form", type=click.Choice(list(FORMATS)), default="text")
+@click.option("--format", "form", type=click.Choice(FORMATS), default="text")
 @click.option(
     "--config-from",
     type=click.Choice(["head", "base"]),
@@ -146,7 +146,7 @@ def _safe_fixes(
 
 
 def show(report: Report, form: str) -> None:
-    click.echo(FORMATS[form](report).rstrip("\n"))
+    click.echo(rendered(report, form).rstrip("\n"))
 
 
 def _check_input(workspace: Workspace, image: str | None, select: Sequence[str]) -> Report:

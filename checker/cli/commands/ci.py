@@ -16,7 +16,7 @@ from checker.core.wording import count
 from checker.project.workspace import Workspace
 from checker.reports.explain.change import change_page
 from checker.reports.explain.page import render
-from checker.reports.formats import FORMATS
+from checker.reports.formats import rendered
 
 _OUTPUT = click.Path(dir_okay=False, path_type=Path)
 
@@ -41,7 +41,7 @@ def command(workspace: Workspace, base: str | None, strict: bool, sarif: Path | 
     report = check_target(workspace, target)
     show(report, "github" if os.environ.get("GITHUB_ACTIONS") else "text")
     if sarif:
-        write_report(sarif, FORMATS["sarif"](report))
+        write_report(sarif, rendered(report, "sarif"))
     if summary:
         write_report(summary, _explanation(report, strict), append=True)
     return int(report.fails(strict))

@@ -3,16 +3,20 @@
 from __future__ import annotations
 
 import re
-
-from packaging.requirements import InvalidRequirement, Requirement
+from typing import TYPE_CHECKING
 
 from checker.core.facts import Launch
 from checker.core.image import Image
 from checker.engines.parsed import parsed
 from checker.repo.tree import Tree
 
+if TYPE_CHECKING:
+    from packaging.requirements import Requirement
+
 
 def _requirement(condition: str) -> Requirement | None:
+    from packaging.requirements import InvalidRequirement, Requirement  # slow to import
+
     try:
         requirement = Requirement(condition)
     except InvalidRequirement:
