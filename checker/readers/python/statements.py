@@ -13,6 +13,7 @@ from checker.engines.launchers import launchers
 from checker.readers.embedded import combined, command_facts, script_facts
 from checker.readers.python.syntax import Syntax, dotted, index_of, keywords, parse_python, positional
 from checker.readers.python.values import Value, Values
+from checker.readers.starts import find_starts
 from checker.repo.tree import Tree
 from checker.shell.evaluate.wrappers import unwrap
 from checker.shell.values import perhaps, unknown
@@ -21,6 +22,8 @@ _STARTS = (
     r"(?:subprocess|sp)\.(?:run|call|getoutput)|os\.(?:system|popen|exec\w+)"
     r"|(?:\w+\.)?(?:Popen|check_call|check_output|create_subprocess_\w+)"
 )
+_CALLS = r"subprocess|sp\.|os\.(?:system|popen|exec)|Popen|check_call|check_output"
+_SETS = r"""env(?:[\w.]*(?:\s*(?:\[|[|+]?=(?!=)|:.*=)|\.update|\.setdefault)|[^"'\n]*["']?\s*:\s*\{)|putenv"""
 _READS = r"""(?:getenv\(|environ\.get\(|environ\[)\s*["'](\w+)["'](?!\]\s*=[^=])"""
 _BRANCHES = (cst.If, cst.For, cst.While, cst.ExceptHandler, cst.Match)
 
@@ -29,8 +32,14 @@ def _is_environment(name: str) -> bool:
     return "env" in name.lower() and bool(re.search(r"(?i)(?<![a-z])env(?:s|iron|ironment|vars)?(?![a-z])", name))
 
 
+def _sets_or_starts(function: str) -> bool:
+    """Whether the text of a function may set a variable or start a program."""
+    return bool(re.search(_SETS, function.lower()) or re.search(_CALLS, function))
+
+
 def read_statements(source: Source, tree: Tree) -> FileFacts:
-    syntax = parse_python(source)
+    # Any function may hand on an engine's command line that was put together outside it.
+    syntax = parse_python(source, None if find_starts(source, tree) else _sets_or_starts)
     if syntax is None:
         return FileFacts(source.path, skipped=(Skipped(source.path, "it is not valid Python, so it was not read"),))
     reader = _Reader(syntax, tree)

@@ -2,16 +2,30 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+import dataclasses
+import re
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from typing import TypeGuard, get_args
 
 import libcst as cst
 
 from checker.core.source import Source, Span
+from checker.readers.python.abridged import abridged
 
-Token = cst.SimpleString | cst.Comment | cst.FormattedStringText | cst.Name | cst.Integer | cst.Float
+Token = cst.SimpleString | cst.FormattedStringText | cst.Name | cst.Integer | cst.Float
 _TOKENS = frozenset(get_args(Token))
+_LAYOUT = re.compile(r"^_|whitespace|lines|header|footer|comma|colon|^[lr](?:par|brace|bracket)$|^(?:dot|equal|operator)$")
+# libcst declares fields in the order of the text, but for these.
+_FIRST = {
+    cst.Arg: ("keyword",),
+    cst.ClassDef: ("decorators", "name", "type_parameters"),
+    cst.FunctionDef: ("decorators", "name", "type_parameters"),
+    cst.IfExp: ("body",),
+    cst.Parameters: ("posonly_params",),
+    cst.TypeAlias: ("name", "type_parameters"),
+}
+_BODY_LAST = (cst.ClassDef, cst.FunctionDef, cst.ExceptHandler, cst.ExceptStarHandler, cst.MatchCase)
 
 
 def _is_token(node: cst.CSTNode) -> TypeGuard[Token]:
@@ -47,6 +61,27 @@ def index_of(node: cst.Subscript) -> cst.CSTNode:
     return first.value if isinstance(first, cst.Index) else first
 
 
+@cache
+def _fields(kind: type[cst.CSTNode]) -> tuple[str, ...]:
+    """The fields that may hold tokens, in the order of the text."""
+    names = [field.name for field in dataclasses.fields(kind) if not _LAYOUT.search(field.name)]
+    if kind in _BODY_LAST:
+        names.sort(key="body".__eq__)
+    return tuple(dict.fromkeys([*_FIRST.get(kind, ()), *names]))
+
+
+def _children(node: cst.CSTNode) -> list[cst.CSTNode]:
+    """Like `node.children` without blanks and punctuation. That one copies the node, which costs more than parsing."""
+    found: list[cst.CSTNode] = []
+    for name in _fields(type(node)):
+        value = getattr(node, name)
+        if type(value) in (tuple, list):
+            found += value
+        elif hasattr(value, "visit"):
+            found.append(value)
+    return found
+
+
 class Syntax:
     def __init__(self, source: Source, module: cst.Module) -> None:
         self.source = source
@@ -54,19 +89,23 @@ class Syntax:
         self.children: dict[cst.CSTNode, Sequence[cst.CSTNode]] = {}
         self._starts: dict[cst.CSTNode, int] = {}
         # Tokens come in the order of the text, so a cursor finds their places far faster than libcst's metadata does.
-        cursor, pending = 0, list[cst.CSTNode]([module])
+        text, cursor, pending = source.text, 0, list[cst.CSTNode]([module])
         while pending:
             node = pending.pop()
             if _is_token(node):
-                self._starts[node] = start = max(source.text.find(node.value, cursor), cursor)
+                start = text.find(node.value, cursor)
+                while (comment := text.find("#", cursor, max(start, 0))) >= 0:
+                    cursor = text.find("\n", comment) + 1 or len(text)
+                    start = text.find(node.value, cursor) if start < cursor else start
+                self._starts[node] = start = max(start, cursor)
                 cursor = start + len(node.value)
-            elif type(node) not in (cst.SimpleWhitespace, cst.Newline):
-                self.children[node] = node.children
-                pending += reversed(self.children[node])
+            else:
+                self.children[node] = children = _children(node)
+                pending += reversed(children)
 
     def tokens(self, node: cst.CSTNode) -> Iterator[Token]:
         """The names, numbers and strings in a node."""
-        if _is_token(node) and not isinstance(node, cst.Comment):
+        if _is_token(node):
             yield node
         for child in self.children.get(node, ()):
             yield from self.tokens(child)
@@ -87,9 +126,14 @@ class Syntax:
 
 
 @cache
-def parse_python(source: Source) -> Syntax | None:
-    """None if the text is not valid Python. Both sides of a change share the result."""
+def parse_python(source: Source, matters: Callable[[str], object] | None = None) -> Syntax | None:
+    """None if the text is not valid Python. Both sides of a change share the result.
+
+    With `matters`, a function whose text fails that test may come out empty.
+    """
+    read = Source(source.path, abridged(source.text, matters)) if matters else source
     try:
-        return Syntax(source, cst.parse_module(source.text))
+        return Syntax(read, cst.parse_module(read.text))
     except (cst.ParserSyntaxError, cst.CSTValidationError, RecursionError, UnicodeError):
-        return None
+        # Inside brackets, a line of a function may be indented less than its `def`.
+        return parse_python(source) if read.text != source.text else None

@@ -1,0 +1,122 @@
+"""A long text as a tree of indented blocks, in which a block that recurs is one object.
+
+Generated manifests repeat the same schemas thousands of times, within a file and from file to file. As blocks they are
+stored, parsed and searched once.
+"""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict, deque
+from functools import cache, cached_property
+from sys import intern
+
+_FEWEST_LINES = 16  # of an inner block
+_DEEPEST = 100  # columns by which its key may be indented
+_OPENING = 400  # characters by which a block that was met before is looked up
+_LARGEST_RECALLED = 200_000  # characters; a larger block seldom recurs whole, and takes long to compare
+_KEY = r"[\w.-]++:"
+
+
+class Block:
+    """Whole lines. An inner block is all that is indented beneath a line `key:`, and starts with another key."""
+
+    def __init__(self, parts: tuple[str | Block, ...]) -> None:
+        self.parts = parts
+        self.size: int = sum([len(part) if isinstance(part, str) else part.size for part in parts])
+
+    @property
+    def text(self) -> str:
+        return "".join(self._runs([]))
+
+    def _runs(self, runs: list[str]) -> list[str]:
+        for part in self.parts:
+            if isinstance(part, str):
+                runs.append(part)
+            else:
+                part._runs(runs)
+        return runs
+
+    @property
+    def own_text(self) -> str:
+        """The lines that are in no inner block."""
+        return "".join([part for part in self.parts if isinstance(part, str)])
+
+    @cached_property
+    def own_lines(self) -> tuple[str, ...]:
+        """Each of those once, without the blanks around it."""
+        return tuple(map(intern, set(map(str.strip, self.own_text.split("\n")))))
+
+    def distinct(self) -> set[Block]:
+        """This block and all those inside it."""
+        found, pending = {self}, [self]
+        while pending:
+            inner = {part for part in pending.pop().parts if not isinstance(part, str)} - found
+            found |= inner
+            pending += inner
+        return found
+
+    def stands_at(self, text: str, at: int) -> bool:
+        for part in self.parts:
+            if isinstance(part, str):
+                if not text.startswith(part, at):
+                    return False
+                at += len(part)
+            elif part.stands_at(text, at):
+                at += part.size
+            else:
+                return False
+        return True
+
+
+_block_of = cache(Block)
+_recent: defaultdict[int, deque[Block]] = defaultdict(lambda: deque(maxlen=8))  # by the hash of their opening
+
+
+def as_blocks(text: str) -> Block:
+    return _read(text, 0, 0)
+
+
+@cache
+def _end(depth: int) -> re.Pattern[str]:
+    """Matches the line end before a line that is indented by less than `depth`. Comments and empty lines end nothing."""
+    return re.compile(rf"\n(?= {{0,{depth - 1}}}[^ \r\n#])" if depth else r"(?!)")
+
+
+@cache
+def _edge(depth: int) -> re.Pattern[str]:
+    """Matches a line end, and then the end of a block, a key above an inner block, or a whole block scalar."""
+    beneath = r"(?:(?P=indent) .*\n|[ \r]*\n)"
+    inner = rf"{_KEY}\r?(?=\n(?P=indent) +{_KEY}\s)(?=\n{beneath}{{{_FEWEST_LINES}}})(?P<inner>)"
+    scalar = r"[^\n|>]*[|>][-+\d]*\r?(?:\n(?P=indent) .*|\n[ \r]*(?=\n))*"
+    ends = rf"(?! {{{depth}}})(?= *[^ \r\n#])(?P<end>)"
+    return re.compile(rf"\n(?:{ends}|(?P<indent> {{0,{_DEEPEST}}}+)(?! )(?:{inner}|{scalar}(?=\n)))")
+
+
+def _read(text: str, start: int, depth: int) -> Block:
+    """The block of the lines from `start` that are indented by at least `depth`."""
+    parts: list[str | Block] = []
+    taken, at, end = start, max(start - 1, 0), len(text)
+    while edge := _edge(depth).search(text, at):
+        at = edge.end()
+        if edge.lastgroup == "end":
+            end = at
+            break
+        if edge.lastgroup == "inner":
+            inner = _inner(text, at + 1, len(edge["indent"]) + 1)
+            parts += [intern(text[taken : at + 1]), inner]
+            at += inner.size
+            taken = at + 1
+    return _block_of((*parts, intern(text[taken:end])))
+
+
+def _inner(text: str, start: int, depth: int) -> Block:
+    """Comparing the text with a block that was met before is far faster than going through its lines."""
+    recent = _recent[hash(text[start : start + _OPENING])]
+    for block in recent:
+        if _end(depth).match(text, start + block.size - 1) and block.stands_at(text, start):
+            return block
+    block = _read(text, start, depth)
+    if block.size <= _LARGEST_RECALLED:
+        recent.appendleft(block)
+    return block
