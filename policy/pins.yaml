@@ -30,8 +30,9 @@ unrelated: [
   plugin, dl, download, downloads, daily,
 ]
 
-# Keys of YAML and JSON files that hold prose, conditions, menus or another tool's pins.
-unread-keys: [description, name, title, summary, help, notes, message, body, if, uses, options, enum, examples]
+# Keys of YAML and JSON files that hold prose, conditions, menus, a schema or another tool's pins.
+unread-keys: [description, name, title, summary, help, notes, message, body, if, uses, options, enum, examples,
+  openAPIV3Schema]
 # Keys that say what a nameless `ref`, `tag` or `version` beside them is of.
 naming-keys: [repository, repo, git, url, repoURL, image, newName, package, chart, name, uses]
 

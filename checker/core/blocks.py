@@ -14,7 +14,6 @@ from sys import intern
 _FEWEST_LINES = 16  # of an inner block
 _DEEPEST = 100  # columns by which its key may be indented
 _OPENING = 400  # characters by which a block that was met before is looked up
-_LARGEST_RECALLED = 200_000  # characters; a larger block seldom recurs whole, and takes long to compare
 _KEY = r"[\w.-]++:"
 
 
@@ -23,7 +22,10 @@ class Block:
 
     def __init__(self, parts: tuple[str | Block, ...]) -> None:
         self.parts = parts
-        self.size: int = sum([len(part) if isinstance(part, str) else part.size for part in parts])
+        self.own = [part for part in parts if isinstance(part, str)]  # the runs of lines that are in no inner block
+        self.inner = [part for part in parts if not isinstance(part, str)]
+        self.own_size = sum(map(len, self.own))
+        self.size: int = self.own_size + sum([block.size for block in self.inner])
 
     @property
     def text(self) -> str:
@@ -37,21 +39,16 @@ class Block:
                 part._runs(runs)
         return runs
 
-    @property
-    def own_text(self) -> str:
-        """The lines that are in no inner block."""
-        return "".join([part for part in self.parts if isinstance(part, str)])
-
     @cached_property
     def own_lines(self) -> tuple[str, ...]:
-        """Each of those once, without the blanks around it."""
-        return tuple(map(intern, set(map(str.strip, self.own_text.split("\n")))))
+        """Each line of `own` once, without the blanks around it."""
+        return tuple(map(intern, set(map(str.strip, "".join(self.own).split("\n")))))
 
     def distinct(self) -> set[Block]:
         """This block and all those inside it."""
         found, pending = {self}, [self]
         while pending:
-            inner = {part for part in pending.pop().parts if not isinstance(part, str)} - found
+            inner = set(pending.pop().inner) - found
             found |= inner
             pending += inner
         return found
@@ -79,7 +76,7 @@ def as_blocks(text: str) -> Block:
 
 @cache
 def _end(depth: int) -> re.Pattern[str]:
-    """Matches the line end before a line that is indented by less than `depth`. Comments and empty lines end nothing."""
+    """Matches the line end before a line indented by less than `depth`, unless that is empty or a comment."""
     return re.compile(rf"\n(?= {{0,{depth - 1}}}[^ \r\n#])" if depth else r"(?!)")
 
 
@@ -117,6 +114,5 @@ def _inner(text: str, start: int, depth: int) -> Block:
         if _end(depth).match(text, start + block.size - 1) and block.stands_at(text, start):
             return block
     block = _read(text, start, depth)
-    if block.size <= _LARGEST_RECALLED:
-        recent.appendleft(block)
+    recent.appendleft(block)
     return block

@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from functools import cache
 from typing import Any
 
+from checker.core.blocks import Block
 from checker.core.secrets import credentials, is_secret_name, looks_random, redact, redact_value, redact_words, stars
 from checker.core.source import Source
 
@@ -25,7 +26,8 @@ def hide(text: str, sources: Iterable[Source]) -> str:
     """
     sources = list(sources)
     unescaped = text.replace("\\", "")
-    known = {value for source in sources for value in _known_values(source)}
+    pieces = {piece for source in sources for piece in (source.block.distinct() if source.block else [source])}
+    known = {value for piece in pieces for value in _known_values(piece)}
     present = {value for value in known if value[:_CUT_AFTER] in unescaped or not value[:_CUT_AFTER].isalnum()}
     present |= {value for value in known if not value.isascii()}
     values = [value for value in present if not any(value in source.path for source in sources)]
@@ -47,11 +49,15 @@ def hidden_line(source: Source, number: int) -> str:
 
 
 @cache
-def _known_values(source: Source) -> frozenset[str]:
-    """The file's credentials that could not be mistaken for a number, a word or a name in other text."""
+def _known_values(piece: Source | Block) -> frozenset[str]:
+    """The credentials that could not be mistaken for a number, a word or a name in other text.
+
+    None reaches into an inner block, since that starts with a key of its own.
+    """
+    text = "\n".join(piece.own) if isinstance(piece, Block) else piece.text
     values = set()
-    for start, end, strength in credentials(source.text):
-        value = source.text[start:end]
+    for start, end, strength in credentials(text):
+        value = text[start:end]
         if value.isdecimal():
             distinct = _SHORTEST < len(value) < 100 and int(value) % 1000 != 0 and int(value) % 1024 != 0
         elif strength == "usually" and re.search(r"[-_./: {(]", value):  # it may be the name of an image or a config

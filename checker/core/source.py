@@ -4,17 +4,19 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_right
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import accumulate
-from typing import NamedTuple, Protocol, Self
+from typing import NamedTuple, Protocol
 
 import webencodings
 
+from checker.core.blocks import Block, as_blocks
 from checker.core.errors import UnreadableError
 from checker.core.structs import Struct
 
 _BLANKS, _TOKEN = re.compile(r"\s*"), re.compile(r"\w+|\S")
 _REACH = 400  # characters that unquoting may drop between two tokens
+_LONG = 100_000  # characters
 
 
 class Span(Struct, gc=False):
@@ -60,14 +62,27 @@ class Text(Protocol):
 class Source:
     """One file. `text` has no byte order mark and keeps its line ends, so `encode(text)` gives the bytes back."""
 
+    block: Block | None = None  # the whole text, if it is held as blocks
+
     def __init__(self, path: str, text: str, encoding: str = "utf-8", bom: bytes = b"") -> None:
         self.path = path
         self.text = text
         self.encoding = encoding
         self.bom = bom
 
-    @classmethod
-    def decode(cls, path: str, data: bytes) -> Self:
+    @staticmethod
+    def compact(path: str, text: str, encoding: str = "utf-8", bom: bytes = b"") -> Source:
+        """A source that is also held as blocks if it is long and nested, and only so if most of it is repeats."""
+        if len(text) < _LONG or not re.search(r":\r?\n {12}", text):
+            return Source(path, text, encoding, bom)
+        block = as_blocks(text)
+        is_repetitive = 2 * sum(inner.own_size for inner in block.distinct()) < len(text)
+        source = _Repetitive(path, encoding, bom) if is_repetitive else Source(path, text, encoding, bom)
+        source.block = block
+        return source
+
+    @staticmethod
+    def decode(path: str, data: bytes) -> Source:
         """Bytes that are not UTF-8 survive as lone surrogates, since a shell accepts them in a comment."""
         try:
             text, found = webencodings.decode(data, "utf-8", errors="surrogateescape")
@@ -75,7 +90,16 @@ class Source:
             raise UnreadableError(f"the file starts like {error.encoding} but is not: {error.reason}") from error
         encoding = found.codec_info.name
         bom = "\ufeff".encode(encoding)
-        return cls(path, text, encoding, bom if data.startswith(bom) else b"")
+        return Source.compact(path, text, encoding, bom if data.startswith(bom) else b"")
+
+    @property
+    def searchable(self) -> str:
+        """A text to ask whether any line holds something. It may lack repeated lines, their order and indentation."""
+        return self.text
+
+    def holds(self, *needles: str) -> bool:
+        """Whether the text has any of some strings."""
+        return any(map(self.text.__contains__, needles))
 
     def encode(self, text: str) -> bytes:
         return self.bom + text.encode(self.encoding, "surrogateescape")
@@ -106,6 +130,33 @@ class Source:
         start = self.line_starts[number - 1]
         end = self.text.find("\n", start)
         return self.text[start : None if end < 0 else end].rstrip("\r")
+
+
+class _Repetitive(Source):
+    """A long file whose text is put together when it is asked for, since its blocks take far less room."""
+
+    block: Block
+
+    def __init__(self, path: str, encoding: str, bom: bytes) -> None:
+        self.path = path
+        self.encoding = encoding
+        self.bom = bom
+
+    @property
+    def text(self) -> str:  # type: ignore[override]
+        return _text_of(self.block)
+
+    @cached_property
+    def searchable(self) -> str:
+        return "\n".join(set().union(*(block.own_lines for block in self.block.distinct())))
+
+    def holds(self, *needles: str) -> bool:
+        return any(needle in (self.text if re.search(r"^\s|\n|\s$", needle) else self.searchable) for needle in needles)
+
+
+@lru_cache(maxsize=3)
+def _text_of(block: Block) -> str:
+    return block.text
 
 
 class Embedded:

@@ -12,6 +12,7 @@ from checker.core.facts import ReadFault, Related
 from checker.core.nodes import Node
 from checker.core.source import Source, Span
 from checker.core.structs import Struct
+from checker.core.yaml_blocks import compose_block
 from checker.core.yaml_events import compose
 
 YAML = (".yaml", ".yml")
@@ -30,9 +31,9 @@ class YamlFile(Struct):
 @cache
 def read_yaml(source: Source) -> YamlFile:
     """Never raises: what is wrong with the file is in `faults`."""
-    faults: list[ReadFault] = []
     try:
-        return YamlFile(tuple(compose(source.path, source.text, faults)), tuple(faults))
+        composed = (source.block and compose_block(source.path, source.block)) or compose(source.path, source.text)
+        return YamlFile(tuple(document.node for document in composed.documents), tuple(composed.faults))
     except LimitError as error:
         fault = ReadFault("limit", Span(source.path), "yaml", str(error))
     except (yaml.YAMLError, UnicodeEncodeError) as error:

@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
 from sys import intern
-from typing import Any
+from typing import Any, NamedTuple
 
 import yaml
 
@@ -15,46 +14,77 @@ from checker.core.facts import ReadFault, Related
 from checker.core.nodes import TYPED_TAGS, Map, Node, Scalar, Seq
 
 _Loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+_PROPERTIES = re.compile(r"(?:[&!]\S*\s+)+")
+STAND_IN = '! ""'  # holds the place of a node that was built apart
 
 
-def compose(path: str, text: str, faults: list[ReadFault]) -> Iterator[Node]:
+class Measured(NamedTuple):
+    """A node with its size and height, aliases expanded."""
+
+    node: Node
+    size: int
+    height: int
+
+
+class Insert(NamedTuple):
+    value: Measured
+    shift: int  # what turns the offsets after its stand-in into those of the file
+
+
+class Composed(NamedTuple):
+    documents: list[Measured]
+    faults: list[ReadFault]
+    has_anchors: bool
+
+
+def compose(path: str, text: str, shift: int = 0, inserts: dict[int, Insert] | None = None) -> Composed:
     """Build nodes from parser events without recursion, because the C composer overflows its stack on deep input.
 
-    Raises YAMLError and LimitError.
+    The text starts at offset `shift` of its file. `inserts` are by the offsets of their stand-ins, and each is removed
+    when it is used. Raises YAMLError and LimitError.
     """
     next_event = _Loader(text).get_event
-    anchors: dict[str, tuple[Node, int, int]] = {}  # with the node's size and height, aliases expanded
-    stack: list[tuple[list[Node], Any, int, int]] = []
+    documents: list[Measured] = []
+    faults: list[ReadFault] = []
+    anchors: dict[str, Measured] = {}
+    has_anchors = False
+    stack: list[tuple[list[Node], Any, int, int, int]] = []
     children: list[Node] = []
     count = deepest = end = 0  # `end` is that of the last thing written, which for an alias is not its node's
     scalar_event = yaml.ScalarEvent
     while event := next_event():
         kind = type(event)
         if kind is scalar_event:
-            start, end = event.start_mark.index, event.end_mark.index
+            start, end = event.start_mark.index + shift, event.end_mark.index + shift
             scalar = Scalar(path, start, end, intern(event.value), event.style or "")
             if event.anchor or event.tag:
+                if inserts and start - shift in inserts and stack and not stack[-1][1].flow_style:
+                    (inner, size, height), shift = inserts.pop(start - shift)
+                    children.append(inner)
+                    end, count, deepest = inner.end, count + size, max(deepest, len(stack) + height)
+                    continue
                 scalar.style = scalar.style or ("!" if event.tag and event.tag not in TYPED_TAGS else "")
-                _skip_properties(scalar, text)
+                # A scalar starts after its anchor and tag, so that an edit of the value keeps them.
+                if properties := _PROPERTIES.match(text, start - shift, end - shift):
+                    scalar.start = properties.end() + shift
                 if event.anchor:
-                    anchors[event.anchor] = (scalar, 1, 0)
+                    anchors[event.anchor] = Measured(scalar, 1, 0)
             children.append(scalar)
             count += 1
             continue
         if kind is yaml.MappingStartEvent or kind is yaml.SequenceStartEvent:
-            stack.append((children, event, count, deepest))
+            stack.append((children, event, event.start_mark.index + shift, count, deepest))
             children, deepest = [], len(stack)
             count += 1
         elif kind is yaml.MappingEndEvent or kind is yaml.SequenceEndEvent:
-            outer, opening, count_before, deepest_before = stack.pop()
-            start = opening.start_mark.index
-            end = event.end_mark.index if opening.flow_style or not children else max(end, start)
+            outer, opening, start, count_before, deepest_before = stack.pop()
+            end = event.end_mark.index + shift if opening.flow_style or not children else max(end, start)
             if kind is yaml.SequenceEndEvent:
                 node: Node = Seq(path, start, end, items=children)
             else:
                 node = _mapping(path, start, end, children, faults)
             if opening.anchor:
-                anchors[opening.anchor] = (node, count - count_before, deepest - len(stack))
+                anchors[opening.anchor] = Measured(node, count - count_before, deepest - len(stack))
             children, deepest = outer, max(deepest, deepest_before)
             children.append(node)
         elif kind is yaml.AliasEvent:
@@ -63,21 +93,17 @@ def compose(path: str, text: str, faults: list[ReadFault]) -> Iterator[Node]:
                 raise yaml.MarkedYAMLError(problem=complaint, problem_mark=event.start_mark)
             node, size, height = anchors[event.anchor]
             children.append(node)
-            end = event.end_mark.index
+            end = event.end_mark.index + shift
             count, deepest = count + size, max(deepest, len(stack) + height)
         elif kind is yaml.DocumentEndEvent:
+            has_anchors = has_anchors or bool(anchors)
             anchors.clear()
-            yield children.pop()
+            documents.append(Measured(children.pop(), count, deepest))
         if deepest > limits.YAML_DEPTH:
             raise LimitError(f"YAML is nested more than {limits.YAML_DEPTH} levels deep")
         if count > limits.YAML_NODES:
             raise LimitError(f"YAML has more than {limits.YAML_NODES:,} nodes once its aliases are expanded")
-
-
-def _skip_properties(node: Node, text: str) -> None:
-    """Start a scalar after its anchor and tag, so that an edit of the value keeps them."""
-    if found := re.compile(r"(?:[&!]\S*\s+)+").match(text, node.start, node.end):
-        node.start = found.end()
+    return Composed(documents, faults, has_anchors)
 
 
 def _mapping(path: str, start: int, end: int, children: list[Node], faults: list[ReadFault]) -> Map:

@@ -39,7 +39,7 @@ def unread_starts(side: Snapshot) -> Iterator[Skipped]:
         for path in {launch.path, launch.span.path}:
             launches[path].append(launch)
     paths = (path for path in side.paths if may_start_engine(path) and not side.role(path))
-    for source in side.tree.find_all(paths):
+    for source in side.tree.to_search(paths):
         own = launches[source.path]
         if reason := _partly_read(side, source, own) if own else _unread(side, source):
             yield Skipped(source.path, reason)

@@ -20,7 +20,10 @@ from checker.repo.tree import Tree
 def read_facts(tree: Tree, policy: Policy, layout: Layout | None, path: str) -> FileFacts:
     """A file that cannot be read gives a fault in place of its facts."""
     try:
-        return _read(tree, policy, layout, tree.source(path))
+        facts = _read(tree, policy, layout, tree.load(path))
+        if facts != FileFacts(path):
+            tree.source(path)  # its text can reach the output
+        return facts
     except UnreadableError as error:
         code = "yaml-invalid" if path.endswith(YAML) else "shell-syntax"
         fault = ReadFault(code, Span(path), "file", f"it cannot be read: {error}")

@@ -63,10 +63,11 @@ def find_starts(source: Source, tree: Tree) -> tuple[Start, ...]:
 
 @cache
 def _starts(source: Source, known: Launchers) -> tuple[Start, ...]:
-    entries = [words for words in map(str.split, known.entries) if all(word in source.text for word in words)]
+    lines = source.searchable
+    entries = [words for words in map(str.split, known.entries) if all(word in lines for word in words)]
     last_names = {image.rpartition("/")[2] for image in known.images}  # which a mirror keeps
-    images = sorted(name for name in last_names if name in source.text)
-    if not (entries or images) or "\0" in source.text or (is_test(source.path) and not _CALL.search(source.text)):
+    images = sorted(name for name in last_names if name in lines)
+    if not (entries or images) or "\0" in lines or (is_test(source.path) and not _CALL.search(source.text)):
         return ()
     # Scripts in JSON and in quoted YAML are escaped. The replacements keep every offset.
     text = source.text.replace("\\\\\\n", " \\\n ").replace("\\n", "\n ").replace('\\"', ' "')

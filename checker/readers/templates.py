@@ -22,7 +22,7 @@ def is_template(source: Source) -> bool:
     if "/templates/" in f"/{source.path}" or re.search(r"(?m)^ {0,2}(?:\{\{[- /]|\{%|\{#)", source.text):
         return True
     masked = re.sub(_DIRECTIVE, "x", re.sub(_LINE_OF_DIRECTIVES, "", source.text))
-    return read_yaml(source).broken and not read_yaml(Source(source.path, masked)).broken
+    return read_yaml(source).broken and not read_yaml(Source.compact(source.path, masked)).broken
 
 
 def as_yaml(template: Source) -> Source:
@@ -36,7 +36,7 @@ def as_yaml(template: Source) -> Source:
         return "${{" + _name(found[0]) + "}}" if is_value else blank(found)
 
     text = re.sub(_LINE_OF_DIRECTIVES, blank, template.text)
-    return Source(template.path, re.sub(rf"\{{\{{\{{[^{{}}]*\}}\}}\}}|{_DIRECTIVE}", value, text))
+    return Source.compact(template.path, re.sub(rf"\{{\{{\{{[^{{}}]*\}}\}}\}}|{_DIRECTIVE}", value, text))
 
 
 def _name(directive: str) -> str:

@@ -32,7 +32,7 @@ def _read(source: Source, tree: Tree) -> FileFacts:
     if parsed.broken and (re.match(_NOTES, source.text) or _stops_at_placeholder(source, faults)):
         faults = tuple(fault._replace(certain=fault.code == "limit") for fault in faults)
     parts = [FileFacts(source.path, documents=parsed.documents, faults=faults)]
-    if parsed.root and "steps" in source.text and (parsed.root.get("jobs") or parsed.root.get("runs")):
+    if parsed.root and (parsed.root.get("jobs") or parsed.root.get("runs")):
         parts += read_workflow(source, parsed.root, tree)
     parts += read_containers(source, parsed.documents, tree)
     found = [launch for part in parts for launch in part.launches]

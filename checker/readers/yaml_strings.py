@@ -32,7 +32,7 @@ def read_strings(source: Source, documents: Sequence[Node], tree: Tree, found: S
         return any(start in within for start in starts) and not any(place in within for place in read)
 
     parts: list[FileFacts] = []
-    for root in documents if starts else ():
+    for root in (root for root in documents if any(root.start <= start < root.end for start in starts)):
         for holder in root.walk():
             for node in (*holder.entries.values(), *holder.items):
                 if node.text and is_unread(node):

@@ -115,11 +115,12 @@ class Tree:
 
     def source(self, path: str) -> Source:
         """Raises UnreadableError or LimitError."""
-        source = self._load(path)
+        source = self.load(path)
         self.sources.read.add(source)
         return source
 
-    def _load(self, path: str) -> Source:
+    def load(self, path: str) -> Source:
+        """Like `source`, for a caller that shows nothing from the file, so that its credentials are not sought."""
         if path not in self._opened:
             real = self.resolve(path)
             if real is None:
@@ -130,7 +131,7 @@ class Tree:
     def _open(self, path: str) -> Source:
         new, versions = Source.decode(path, self.content(path)), self.sources.versions.setdefault(path, [])
         for known in versions:
-            if known.text == new.text and known.bom == new.bom:
+            if (known.block or known.text) == (new.block or new.text) and known.bom == new.bom:
                 return known
         versions.append(new)
         return new
@@ -158,11 +159,11 @@ class Tree:
         return sources
 
     def to_search(self, paths: Iterable[str]) -> list[Source]:
-        """Like `find_all`, for a caller that shows nothing from the files, so that their credentials are not sought."""
+        """Like `find_all`, but by `load`."""
         sources = []
         for path in paths:
             with suppress(UnreadableError, LimitError):
-                sources.append(self._load(path))
+                sources.append(self.load(path))
         return sources
 
 

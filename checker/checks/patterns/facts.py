@@ -14,7 +14,7 @@ from checker.checks.patterns.launch_records import ConfigFact, LaunchFact, Point
 from checker.checks.patterns.values import Fact, Fields, Value
 from checker.core import secrets
 from checker.core.facts import Config, FileFacts, Setting, Word
-from checker.core.source import Span
+from checker.core.source import Source, Span
 from checker.core.structs import Struct
 from checker.engines.parsed import parsed
 from checker.project.snapshot import Snapshot
@@ -60,7 +60,11 @@ class SecretFact(Fact):
 @cache
 def _mentions(side: Snapshot, path: str, needles: Needles) -> bool:
     source = side.tree.find(path)
-    return source is not None and (not needles or any(needle in source.text for needle in needles))
+    return source is not None and _holds(source, needles)
+
+
+def _holds(source: Source, needles: Needles) -> bool:
+    return not needles or source.holds(*needles)
 
 
 @cache
@@ -144,15 +148,19 @@ def _points(side: Snapshot, sought: Sought) -> Iterator[PointFact]:
     return (PointFact(side, job.point) for job in side.jobs)
 
 
-def _texts(side: Snapshot, needles: Needles) -> Iterator[tuple[str, str]]:
-    for path in side.paths:
-        is_text = is_readable(side.tree, path) or path.endswith(_PLAIN_TEXT) or "/.env" in f"/{path}"
-        if is_text and _mentions(side, path, needles):
-            yield path, side.tree.source(path).text
+@cache
+def _texts(side: Snapshot) -> list[Source]:
+    """Whatever is shown from one of these comes with its place, and so has the file's credentials sought."""
+    return side.tree.to_search(
+        path
+        for path in side.paths
+        if is_readable(side.tree, path) or path.endswith(_PLAIN_TEXT) or "/.env" in f"/{path}"
+    )
 
 
 def _lines(side: Snapshot, sought: Sought) -> Iterator[LineFact]:
-    for path, text in _texts(side, sought.needles):
+    for source in (source for source in _texts(side) if _holds(source, sought.needles)):
+        path, text = source.path, source.text
         places = re.finditer("|".join(map(re.escape, sought.needles)) or r"(?m)^.", text)
         for start in dict.fromkeys(text.rfind("\n", 0, place.start()) + 1 for place in places):
             end = text.find("\n", start)
@@ -161,9 +169,10 @@ def _lines(side: Snapshot, sought: Sought) -> Iterator[LineFact]:
 
 
 def _secrets(side: Snapshot, sought: Sought) -> Iterator[SecretFact]:
-    for path, text in _texts(side, sought.needles):
-        for token in secrets.issued_tokens(text):
-            shown, span = f"{text[token.start : token.hidden]}...", Span(path, token.start, token.end)
+    for source in _texts(side):
+        may_hold = _holds(source, sought.needles) and any(secrets.issued_tokens(source.searchable))
+        for token in secrets.issued_tokens(source.text) if may_hold else ():
+            shown, span = f"{source.text[token.start : token.hidden]}...", source.span(token.start, token.end)
             yield SecretFact(token.what, shown, span, True, token.may_be_sample)
     for file in _files(side, sought.needles):
         for name, word in _named_values(side, file):

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from itertools import filterfalse
 
 from checker.checks.findings import Fault
 from checker.checks.pins.tables import Tables, load_tables
 from checker.core.facts import FileFacts, Word
 from checker.core.image import Image
 from checker.project.snapshot import Snapshot
+from checker.readers.containers.pods import is_schema
 
 _PLATFORM = r"(?:cuda|cu|rocm|ubuntu|py|gfx|sm|mi)[-_]?\d[\d.]*"
 _RELEASE_DATE_OR_COMMIT = r"\d\.\d|\d{4}|(?=[a-f]*\d)[0-9a-f]{7}"
@@ -31,10 +33,10 @@ def floating(side: Snapshot) -> Iterator[Fault]:
 
 def _images(facts: FileFacts, side: Snapshot) -> Iterator[Word]:
     yield from facts.images
-    text = side.tree.source(facts.path).text if facts.documents else ""
-    if "repository" in text and re.search(r"""tag["']?\s*:""", text):
+    lines = side.tree.source(facts.path).searchable if facts.documents else ""
+    if "repository" in lines and re.search(r"""tag["']?\s*:""", lines):
         # Helm values give the two halves of an image under two keys.
-        for node in (node for document in facts.documents for node in document.mappings()):
+        for node in (node for document in filterfalse(is_schema, facts.documents) for node in document.mappings()):
             repository, tag = node.get("repository"), node.get("tag")
             if repository and repository.text and tag and tag.text:
                 yield Word(f"{repository.text}:{tag.text}", tag.inside)

@@ -51,7 +51,7 @@ class Pin(Struct):
 @cache
 def pins_of(source: Source, tables: Tables) -> tuple[Pin, ...]:
     """A file's pins in order. A variable that is used under another name gives a second pin at the same place."""
-    if not MAY_BE_PINNED.search(source.text):
+    if not MAY_BE_PINNED.search(source.searchable):
         return ()
     found = list(mentions(source, tables))
     uses = defaultdict(list)
@@ -88,7 +88,7 @@ def _distance(source: Source, first: int, second: int) -> tuple[int, bool]:
 
 @cache
 def _addresses(source: Source) -> list[re.Match[str]]:
-    return list(_REPOSITORY.finditer(without_comments(source.text))) if "github.com" in source.text else []
+    return list(_REPOSITORY.finditer(without_comments(source.text))) if source.holds("github.com") else []
 
 
 def _pins(mention: Mention, uses: list[Mention], tables: Tables) -> Iterator[Pin]:

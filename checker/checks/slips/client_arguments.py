@@ -26,7 +26,7 @@ def misgiven(side: Snapshot) -> Iterator[Fault]:
                 yield from _repeated(client, [item.word for item in split(command.words)[1] if not item.word.maybe])
                 yield from _malformed(client, command)
         source = side.tree.find(facts.path) if facts.commands and not facts.documents else None
-        if source and "+=" in source.text and facts.path.endswith(".sh"):
+        if source and source.holds("+=") and facts.path.endswith(".sh"):
             yield from _repeated_in_strings(source, list(clients.values()))
 
 

@@ -41,7 +41,7 @@ class Waivers:
         yield from self._configured
         commented = (path for path in paths if is_readable(self.side.tree, path) or path.endswith(_COMMENTED))
         for source in self.side.tree.to_search(path for path in commented if self.side.is_checked(path)):
-            if WAIVER_MARK in source.text:
+            if source.holds(WAIVER_MARK):
                 yield from self._in_file(source.path)
 
     def apply(self, findings: Iterable[Finding]) -> list[Finding]:

@@ -20,6 +20,6 @@ __all__ = ["image_of", "read_containers"]
 def read_containers(source: Source, documents: Sequence[Node], tree: Tree) -> Iterator[FileFacts]:
     if len(documents) == 1 and is_compose(documents[0]):
         yield from read_compose(source, documents[0], tree)
-    elif re.search(r"(?:image|repository|build|ontainers)\W? *:|ontainers/", source.text):
+    elif re.search(r"(?:image|repository|build|ontainers)\W? *:|ontainers/", source.searchable):
         yield from read_manifest(source, documents, tree)
         yield from read_mappings(source, documents, tree)

@@ -125,13 +125,13 @@ def manifests_by_folder(tree: Tree) -> dict[str, list[str]]:
 def _shared_in(tree: Tree, folder: str) -> list[Node]:
     """The resources of a folder's files that hold no pod. A file with a pod of its own is another deployment."""
     sources = tree.find_all(manifests_by_folder(tree).get(folder, ()))
-    shared = (source for source in sources if "containers:" not in source.text and SHARED_KINDS.search(source.text))
+    shared = (source for source in sources if not source.holds("containers:") and SHARED_KINDS.search(source.text))
     return [resource for source in shared for resource in read_yaml(source).documents]
 
 
 def read_manifest(source: Source, documents: Sequence[Node], tree: Tree) -> Iterator[FileFacts]:
     """A container that a kustomization changes is judged as it is built, in the file that has its last command."""
-    if "ontainers" not in source.text:
+    if not source.holds("ontainers"):
         return
     builds = builds_with(tree, source)
     built: set[Node] = set()

@@ -15,7 +15,9 @@ from checker.readers.python.abridged import abridged
 
 Token = cst.SimpleString | cst.FormattedStringText | cst.Name | cst.Integer | cst.Float
 _TOKENS = frozenset(get_args(Token))
-_LAYOUT = re.compile(r"^_|whitespace|lines|header|footer|comma|colon|^[lr](?:par|brace|bracket)$|^(?:dot|equal|operator)$")
+_LAYOUT = re.compile(
+    r"^_|whitespace|lines|header|footer|comma|colon|^[lr](?:par|brace|bracket)$|^(?:dot|equal|operator)$"
+)
 # libcst declares fields in the order of the text, but for these.
 _FIRST = {
     cst.Arg: ("keyword",),

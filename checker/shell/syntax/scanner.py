@@ -31,7 +31,7 @@ class Scanner:
         self.end = len(source.text)
         self.at = 0
         self.depth = depth
-        self.direct = type(source) is Source
+        self.direct = isinstance(source, Source)
         self.comments: dict[int, int] = {}  # complete only where carriage returns were dropped
         self.documents: list[tuple[int, int]] = []
         self.pending: list[tuple[Redirection, tuple[int, int]]] = []  # here-documents that start after this line
