@@ -55,7 +55,7 @@ class Way(Struct):
         call = self.call
         if call is None:
             written = {name: [text.text for text in texts] for name, texts in self.route.written.items()}
-            return self.pool.name, self.pool.listed, self.fails, written
+            return self.pool.name, self.pool.listed, self.fails, written, self.route.replaced
         words = [(name, word.text, word.certain) for name, word in (*enumerate(call.arguments), *call.assigned.items())]
         return self.pool.name, self.pool.listed, call.path, call.certain, call.passed, call.removed, words
 
@@ -122,6 +122,10 @@ class Dispatcher:
         working = [way for way in self.ways(target) if way.call and way.call.exists]
         expected = self._expected(target)
         return next((way for way in working if way.call and way.call.path in expected), next(iter(working), None))
+
+    def replaced_keys(self, target: Target) -> frozenset[str]:
+        """The keys whose values a runner may replace in the row's recipe before it runs that."""
+        return frozenset(key for way in self.ways(target) for key in way.route.replaced)
 
     def _expected(self, target: Target) -> set[str]:
         return {self._tree.resolve(path) or path for path in target.main.paths} if target.main else set()

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import posixpath
-from collections.abc import Mapping
+import re
+from collections.abc import Iterator, Mapping
 
 from checker.core.errors import LimitError
-from checker.core.facts import EMPTY, Word
+from checker.core.facts import EMPTY, Command, Word
 from checker.core.source import Source, Span
 from checker.core.structs import Struct
 from checker.core.yaml import YAML
@@ -45,6 +46,7 @@ class Route(Struct):
     calls: tuple[Call, ...] = ()
     refusal: Span | None = None  # the `exit` with which it is sure to fail
     written: Mapping[str, tuple[Word, ...]] = EMPTY  # by the name of a YAML file that it writes: the possible texts
+    replaced: frozenset[str] = frozenset()  # the keys whose values it may replace in a YAML file
 
 
 class Router:
@@ -82,7 +84,17 @@ def _route(trace: Trace, inputs: Mapping[str, Word]) -> Route:
         for name, variable in trace.variables.items()
         if name.startswith(FILE) and name.endswith(YAML) and isinstance(variable.value, Word)
     }
-    return Route(tuple(_call(handover, inputs) for handover in trace.handovers), trace.refusal, written)
+    replaced = frozenset(key for command in trace.commands for key in _replaced_keys(command))
+    return Route(tuple(_call(handover, inputs) for handover in trace.handovers), trace.refusal, written, replaced)
+
+
+def _replaced_keys(command: Command) -> Iterator[str]:
+    """The keys that a substitution names, as in `sed s/isl:.*/isl: 8/`, or that `yq` assigns to."""
+    for word in command.words[1:]:
+        if command.program in ("sed", "perl") and re.search(r"\bs[/|#@,!]", word.text):
+            yield from re.findall(r"(?<![\w-])([\w-]+):", re.sub(r"\\.", " ", word.text))
+        elif command.program == "yq":
+            yield from re.findall(r"\.([\w-]+) *\|?=(?!=)", word.text)
 
 
 def _call(handover: Handover, inputs: Mapping[str, Word]) -> Call:

@@ -2,7 +2,7 @@ import pytest
 
 from checker.profiles import routes
 from tests.profiles.samples import KEY, MASTER, MULTI, SCRIPT, SERVE, argvs, disaggregated, edited, master, scripted
-from tests.support import findings, snapshot
+from tests.support import as_json, findings, report, snapshot
 
 RUNNER, OTHER = "runners/launch_h200-lab.sh", "runners/launch_h200-old.sh"
 LABELS = "configs/runners.yaml"
@@ -171,6 +171,33 @@ def test_a_model_alias_must_be_in_the_runners_table(table, expected):
     files = {**started(runner), **disaggregated()}
     assert verdicts(files) == expected
     assert verdicts(edited(files, MULTI, "path: lark", "path: /models/lark")) == []
+
+
+@pytest.mark.parametrize(
+    ("edit", "replaces"),
+    [
+        (r'sed -i -E "s/^([[:space:]]*)isl:.*/\1isl: ${ISL}/"', True),
+        (r'sed -i "s|^\s*isl: .*|  isl: $ISL|"', True),
+        (r"sed -i -e '/^benchmark:/,$ s/\bisl:.*/isl: 1024/'", True),
+        ('yq -i ".benchmark.isl = $ISL"', True),
+        ('sed -i "s/^name:.*/name: lark/"', False),
+        ("sed -i '/isl:/a  seed: 1'", False),
+        ('[[ $PRECISION == fp4 ]] && sed -i "s/isl:.*/isl: $ISL/"', False),
+    ],
+)
+def test_a_value_that_the_runner_replaces_in_the_recipe_is_not_compared(edit, replaces):
+    files = {**started(f"{edit} $CONFIG_FILE\nsrtctl apply -f $CONFIG_FILE\n"), **disaggregated()}
+    files = edited(edited(files, MULTI, "isl: 1024", "isl: 8192"), MULTI, "osl: 1024", "osl: 8")
+    found = as_json(report(files))
+    keys = [finding["message"].split("`")[-2] for finding in found["findings"] if finding["rule"] == "recipe/mismatch"]
+    assert sorted(keys) == (["osl: 8"] if replaces else ["isl: 8192", "osl: 8"])
+    assert any("replace its `isl`" in gap["reason"] for gap in found["not_checked"]) == replaces
+
+
+def test_a_runner_that_stops_replacing_a_value_brings_the_mismatch():
+    files = {**started('sed -i "s/isl:.*/isl: $ISL/" $CONFIG_FILE\nsrtctl apply -f $CONFIG_FILE\n'), **disaggregated()}
+    files = edited(files, MULTI, "isl: 1024", "isl: 8192")
+    assert verdicts(files, {RUNNER: ("s/isl:.*/isl", "s/name:.*/name")}) == [("recipe/mismatch", "error")]
 
 
 def test_an_edit_of_a_runner_reaches_its_configs():

@@ -11,7 +11,7 @@ from checker.checks.agreement.recipe_claims import recipe_disagreements
 from checker.checks.findings import Fault
 from checker.config.profile import Points
 from checker.config.settings import Severity
-from checker.core.facts import Command, Job, Related, Word
+from checker.core.facts import Command, Job, Related, Skipped, Word
 from checker.engines.parsed import parsed
 from checker.engines.topology import measures
 from checker.profiles.claims import SPECULATES, ClaimFault, claim_of, disagreements, is_on, stated_at
@@ -61,6 +61,20 @@ def _model(names: Points, job: Job, tree: Tree) -> Iterator[ClaimFault]:
             )
 
 
+def _replaced_by_runner(side: Snapshot, job: Job, fault: ClaimFault) -> str | None:
+    """The recipe's key that the fault is about, if what is written there may not be what runs."""
+    if job.recipe is None or side.layout is None:
+        return None
+    targets = (target for target in side.layout.targets(job.point.config.key) if target.row.point.row is job.point.row)
+    replaced = {key for target in targets for key in side.layout.dispatcher.replaced_keys(target)}
+    for node in job.recipe.walk():
+        for key in replaced & node.entries.keys():
+            value = node.entries[key]
+            if not value.entries and any(map(fault.place.starts_in, (node.keys[key].span, value.span))):
+                return key
+    return None
+
+
 def _is_unread(side: Snapshot, job: Job, variable: str) -> bool:
     source = side.tree.find(job.path or "")
     return job.complete and source is not None and variable not in job.reads | parse(source).expanded
@@ -68,7 +82,7 @@ def _is_unread(side: Snapshot, job: Job, variable: str) -> bool:
 
 def mismatches(
     side: Snapshot, wanted: Sequence[str], mild: Sequence[str], mild_in_scripts: Sequence[str]
-) -> Iterator[Fault]:
+) -> Iterator[Fault | Skipped]:
     speculating = {
         job.point.config.key for job, fault in _disagreements(side) if fault.measure == SPECULATES and not fault.given
     }
@@ -79,6 +93,11 @@ def mismatches(
             continue  # a script that leaves a size to the engine is for `inputs` to judge
         if fault.measure == SPECULATES and not fault.given and job.recipe is None and key in speculating:
             continue  # some points of a speculating config are better off without it
+        if replaced := _replaced_by_runner(side, job, fault):
+            yield Skipped(
+                job.path or "", f"a runner may replace its `{replaced}`, so that is not compared with the row"
+            )
+            continue
         milder = (*mild, *(() if job.recipe else mild_in_scripts))
         sure = fault.sure and fault.measure not in milder and all(not launch.assumed for launch in job.launches)
         values = {"config": key, "claimed": fault.claimed, "found": fault.found, "path": job.path}

@@ -11,6 +11,7 @@ from checker.checks.agreement import comparisons
 from checker.checks.findings import Fault
 from checker.config.loading import Model
 from checker.config.rules import Rule
+from checker.core.facts import Skipped
 from checker.project.snapshot import Snapshot
 
 Measure = Literal[
@@ -52,7 +53,7 @@ class Params(Model):
             raise ValueError("`clients` and `flags` go together")
 
 
-def check(rule: Rule, params: Params, side: Snapshot) -> Iterator[Fault]:
+def check(rule: Rule, params: Params, side: Snapshot) -> Iterator[Fault | Skipped]:
     if side.jobs:
         if params.measures:
             yield from comparisons.mismatches(side, params.measures, params.mild, params.mild_in_scripts)
