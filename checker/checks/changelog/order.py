@@ -71,8 +71,9 @@ def reverts(change: Change, log: Log) -> Iterator[Fault]:
 
 
 def not_at_tail(change: Change, log: Log) -> Iterator[Fault]:
+    """Once the change is merged, its entry is history, and moving it would be rewriting that."""
     revised = revision(change, log)
-    if revised is None:
+    if revised is None or change.merged:
         return
     for entry in revised.added:
         if entry.node.end < revised.last_old:

@@ -56,6 +56,7 @@ def revise(log: Log, before: Source, after: Source) -> Revision:
     relinked = _take_pairs(removed, added, lambda entry: repr(entry.without_link))
     edited = _take_pairs(removed, added, lambda entry: log.is_link(entry.link) and entry.link)
     edited += _take_pairs(removed, added, lambda entry: entry.description and repr(entry.description))
+    edited += _take_pairs(removed, added, _keys_and_number)
     added = [entry for entry in added if not _is_inside(entry, was_broken)]
     return Revision(
         before=before,
@@ -103,6 +104,11 @@ def _lines(entry: Entry) -> str:
     """An entry's text without blank lines and comments, which may change freely."""
     lines = (line.rstrip() for line in entry.text.split("\n"))
     return "\n".join(line for line in lines if line and not line.lstrip().startswith("#"))
+
+
+def _keys_and_number(entry: Entry) -> object:
+    """What stays of an entry when the repository is renamed, in its link and in its description."""
+    return entry.log.is_link(entry.link) and (entry.link.rpartition("/")[2], *(key.text for key in entry.keys))
 
 
 def _take_pairs(removed: list[Entry], added: list[Entry], feature: Callable[[Entry], object]) -> list[Pair]:

@@ -6,8 +6,9 @@ check:
   kind: changelog
   finds: not-at-tail
 rationale: |
-  The log is in the order of merging. An entry ends up higher when the main branch is merged in below it, and then a
-  comparison by lines can take parts of its neighbours for new.
+  An entry ends up higher when the main branch is merged in below it. InferenceX's contributing guide asks for the end,
+  and its script for merging refuses any other place. Its sweep reads the added lines of the diff, which is nearly
+  always harmless, so this is only a warning. With `--merged` it is not reported, as the entry may then no longer move.
 remedy: |
   Move the new entry to the end of the log.
 examples:

@@ -73,6 +73,16 @@ def test_correcting_an_old_link_is_no_entry():
     assert outcome(TUNED | {LOG: (f"{PULL}1", f"{PULL}9")}) == [("missing-entry", "error")]
 
 
+def test_an_entry_with_a_new_link_and_description_is_edited_and_not_replaced():
+    first, second = (text.replace(PULL, "https://github.com/example/renamed/pull/") for text in (FIRST, SECOND))
+    (finding,) = found({LOG: log(first.replace("Add Lark", "Add it"), second)})
+    assert finding["message"].endswith("is history, and its `description` and `pr-link` changed")
+
+
+def test_an_entry_that_is_merged_above_older_ones_is_left_there():
+    assert outcome({LOG: log(FIRST, entry("lark", link=f"{PULL}3"), SECOND)}, merged=True) == []
+
+
 def test_a_repository_without_a_log_needs_no_entry():
     assert found(TUNED, {path: text for path, text in SCRIPTS.items() if path != LOG}) == []
 
