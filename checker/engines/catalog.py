@@ -167,6 +167,10 @@ class Catalog:
     def title(self) -> str:
         return self.overlay.title or self.name
 
+    @property
+    def is_checked_out(self) -> bool:
+        return self._tree is not None and _holds_source(self._tree, self.name)
+
     @cached_property
     def prefixes(self) -> tuple[str, ...]:
         return tuple(filter(None, (self.overlay.prefix, self.overlay.old_prefix)))
@@ -289,10 +293,16 @@ def _shipped() -> dict[str, Catalog]:
     return {file.parent.name: Catalog(file.parent.name, None) for file in sorted(SHIPPED.glob(f"*/catalog{CATALOG}"))}
 
 
+def _holds_source(tree: Tree, engine: str) -> bool:
+    """Whether the repository is the engine's own, or a fork of it."""
+    return any(f"{folder}{engine}/__init__.py" in tree.kinds for folder in ("", "python/"))
+
+
 @cache
 def _with_own(tree: Tree) -> Mapping[str, Catalog]:
     files = [path[len(OWN) + 1 :] for path in tree.kinds if path.startswith(f"{OWN}/")]
     names = {file.removesuffix(end) for file in files for end in (CATALOG, OVERLAY) if file.endswith(end)}
     names |= {name for name in _shipped() if any(file.startswith(f"{name}/{COMMITS}/") for file in files)}
+    names |= {name for name in _shipped() if _holds_source(tree, name)}
     engines = sorted({name.rpartition(".")[2] for name in names if "/" not in name})
     return {**_shipped(), **{name: Catalog(name, tree) for name in engines}} if engines else _shipped()

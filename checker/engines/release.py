@@ -174,6 +174,8 @@ def _of_releases(catalog: Catalog, image: str) -> Window:
         recent = tuple(edition for edition in editions if version_key(edition.version) >= oldest)
         nightly = bool(release.engine and Image.parse(image).tag)
         unknown = len(recent) > 1
+        if not image and catalog.is_checked_out:
+            return Window(catalog, recent, doubt=f"it runs the repository's own {catalog.title}", unknown=unknown)
         floating = unknown and _floats(image)
         return Window(catalog, recent, doubt=doubt, unknown=unknown, nightly=nightly, floating=floating)
     reached = [_has_reached(release, edition) for edition in editions]

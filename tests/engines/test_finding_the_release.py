@@ -63,6 +63,19 @@ def test_a_fixed_image_of_no_known_release_is_not_taken_for_the_newest(image):
     assert found(SERVE, image) == []
 
 
+@pytest.mark.parametrize(
+    ("source", "pin", "expected"),
+    [
+        ("vllm/__init__.py", "", []),
+        ("vllm/__init__.py", "# policy: image=vllm/vllm-openai:latest\n", ["warning"]),
+        ("vllm/__init__.py", PINNED, ["error"]),
+        ("backends/vllm/__init__.py", "", ["warning"]),
+    ],
+)
+def test_a_fork_of_the_engine_runs_its_own_source_and_not_the_newest_release(source, pin, expected):
+    assert [severity for severity, _ in verdicts("flag/removed", {"run.sh": pin + SERVE, source: ""})] == expected
+
+
 def test_a_refusal_of_the_newest_release_is_a_warning():
     script = "python3 -m sglang.launch_server --model-path m --tp-size 3 --nnodes 2\n"
     assert [severity for rule in ("flag/conflict", "launch/refused") for severity, _ in verdicts(rule, script)] == [

@@ -38,6 +38,7 @@ registries:
     tables: [vllm.model_executor.layers.quantization:QUANTIZATION_METHODS]
     fold: case
     # ModelOpt, AutoRound and a few other checkpoints choose their own method, whatever the flag says.
+    or-matching: '(?i)auto[-_]?round'
     models: '(?i)(?![/.])(?!.*(fp[48]|int[48]|w\da\d|round|modelopt|nvidia/|gpt-oss|deepseek-v4)).*'
   - of: [--kv-cache-dtype, SpeculativeConfig.kv_cache_dtype]
     tables: [vllm.config.cache:CacheDType]

@@ -107,7 +107,8 @@ def test_an_old_release_is_not_judged_by_what_newer_ones_retired(tag):
 
 @pytest.mark.parametrize("model", ["ours/Tiny-int4-AutoRound", "/models/current", '"$(pick)"'])
 def test_a_checkpoint_may_choose_its_own_quantization(model):
-    assert verdicts(script(NEW, "--quantization auto_round", command=f"vllm serve {model}")) == WARNING
+    assert verdicts(script(NEW, "--quantization int_four", command=f"vllm serve {model}")) == WARNING
+    assert verdicts(script(NEW, "--quantization auto_round", command=f"vllm serve {model}")) == []
 
 
 def test_another_makers_image_may_register_any_name():
