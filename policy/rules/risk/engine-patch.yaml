@@ -12,6 +12,9 @@ check:
   write:
     package: {is: [engine, kernel-library, serving-library]}
     all:
+      # Nothing loads a backup, but moving a file to one takes that file away.
+      - - target: {not: {regex: '[.-](bak|backup|orig)$'}}
+        - command: {program: mv}
       - - {place: site-packages, command: {builds-image: false}}
         # A checkout of an engine is the installed copy only inside the engine's image.
         - {place: sources, command: {builds-image: false, image: {is: engine-image}}}
@@ -50,11 +53,21 @@ examples:
           file = pathlib.Path(vllm.config.__file__)
           file.write_text(file.read_text().replace("8192", "65536"))
           PY
+    - note: A file is put out of use.
+      files:
+        serve.sh: |
+          file=/usr/lib/python3/dist-packages/vllm/engine/client.py
+          mv "$file" "$file.bak"
   passing:
     - note: Reading the sources changes nothing.
       files:
         serve.sh: |
           grep -c timeout /usr/lib/python3/dist-packages/vllm/engine/client.py > /tmp/count
+    - note: Neither does keeping a copy.
+      files:
+        serve.sh: |
+          file=/usr/lib/python3/dist-packages/vllm/engine/client.py
+          cp -a "$file" "$file.bak"
     - note: The change files a waiver.
       files:
         serve.sh: |
