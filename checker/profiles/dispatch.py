@@ -15,7 +15,7 @@ from checker.core.source import Source, Span
 from checker.core.structs import Struct
 from checker.engines.launchers import launchers
 from checker.profiles.inputs import names_in, render
-from checker.profiles.routes import DECIDING, Call, Route, Router
+from checker.profiles.routes import DECIDING, Call, Route, Router, RouteStore
 from checker.profiles.runners import Machines
 from checker.profiles.targets import Target
 from checker.repo.tree import Tree
@@ -32,10 +32,6 @@ class Pool(Struct):
     path: str
     script: Source | None
     listed: bool  # the runners file gives it this config's label
-
-    def may_name(self, path: str, config_text: str) -> bool:
-        """Whether it could build a script's name: each word of that is in the runner, or in the config's text."""
-        return self.script is not None and all(word in config_text for word in _words_lacking(self.script, path))
 
 
 class Way(Struct):
@@ -64,15 +60,18 @@ class Dispatcher:
     """The runners of one tree."""
 
     def __init__(
-        self, tree: Tree, profile: Profile, root: str, machines: Machines, is_shared: Callable[[str], bool]
+        self,
+        tree: Tree,
+        profile: Profile,
+        root: str,
+        machines: Machines,
+        is_shared: Callable[[str], bool],
+        routes: RouteStore,
     ) -> None:
         self._tree, self._profile, self._root, self._machines = tree, profile, root, machines
-        self._is_shared = is_shared
-
-    @cached_property
-    def _router(self) -> Router:
-        starter = Starter(self._is_shared, self._profile.runners.submits)
-        return Router(Context(self._tree, host=self.is_from_host, root=self._root, needles=DECIDING, starter=starter))
+        starter = Starter(is_shared, profile.runners.submits)
+        context = Context(tree, host=self.is_from_host, root=root, needles=DECIDING, starter=starter)
+        self._router = Router(context, routes)
 
     @cache
     def is_from_host(self, name: str) -> bool:
@@ -166,17 +165,6 @@ class Dispatcher:
                 alone = len({call.path for call in fitting}) == 1
                 return fitting[-1] if alone else fitting[-1]._replace(certain=False)
         return None
-
-
-@cache
-def _code(script: Source) -> str:
-    return re.sub(r"(?m)^\s*#.*", "", script.text).lower()
-
-
-@cache
-def _words_lacking(runner: Source, path: str) -> list[str]:
-    name = posixpath.splitext(posixpath.basename(path))[0].lower()
-    return [word for word in re.findall(r"[a-z0-9]+", name) if word not in _code(runner)]
 
 
 def _partly_known(name: str, text: str, span: Span) -> Word:

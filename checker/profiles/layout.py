@@ -18,13 +18,16 @@ from checker.core.wording import did_you_mean
 from checker.core.yaml import read_yaml
 from checker.profiles.dispatch import Dispatcher, Pool
 from checker.profiles.inputs import Variables
+from checker.profiles.naming import Expectation, may_build
 from checker.profiles.points import Row, rows_of
 from checker.profiles.profile_file import ProfileFile, paths_matching
 from checker.profiles.runners import Machines
 from checker.profiles.targets import Target, target_of
 from checker.readers.registry import is_script
-from checker.repo.tree import Tree
+from checker.repo.tree import FILE, Tree
 from checker.shell.evaluate.replay import Memory
+
+_FEW_FILES = 30
 
 
 def _names(text: str, path: str) -> bool:
@@ -43,6 +46,8 @@ class Layout:
         self.rule_layers = [(trusted.profile.rules, trusted.source)] if trusted else []
         self._retired = trusted.profile.files.retired if trusted else ()
         self._memories: dict[tuple[str, Hashable], Memory] = defaultdict(Memory)
+        self._users: dict[str, set[str]] = defaultdict(set)  # for each file and folder, the configs that run it
+        self._asked: set[str] = set()  # the files for which that is complete
         files = self.profile.files
         named = {"changelog": files.changelog, "runners": files.runners, "master": files.masters}
         self.roles = {path: role for role, patterns in named.items() for path in paths_matching(tree, root, patterns)}
@@ -95,7 +100,8 @@ class Layout:
 
     @cached_property
     def dispatcher(self) -> Dispatcher:
-        return Dispatcher(self.tree, self.profile, self.root, self.machines, self.is_shared)
+        routes = self.file.route_store(self.root, self.tree.paths, self._links)
+        return Dispatcher(self.tree, self.profile, self.root, self.machines, self.is_shared, routes)
 
     def pools(self, key: str) -> tuple[Pool, ...]:
         return self.dispatcher.pools((runner.text or "") if (runner := self._runner(key)) else "")
@@ -173,15 +179,34 @@ class Layout:
         return found | set(filter(None, map(self.tree.resolve, found)))
 
     @cached_property
-    def _users(self) -> dict[str, set[str]]:
-        """For each file and folder, the configs that run it."""
-        users = defaultdict(set)
-        for key in self.configs:
-            for path in self._paths(key):
-                users[path].add(key)
-        return users
+    def _unindexed(self) -> dict[str, str]:
+        """The text of each config that is not yet in `_users`."""
+        return {key: self.written(config) for key, config in self.configs.items()}
+
+    def _index_for(self, path: str) -> None:
+        """Adds to `_users` the configs that may run a file. Once many files were asked about, it adds them all."""
+        self._asked.add(path)
+        keys = list(self._unindexed)
+        if keys and len(self._asked) <= _FEW_FILES and not self._has_other_name(path):
+            inputs = self.file.inputs
+            expected = Expectation(path[len(self.root) :], self.profile, {*inputs.derivable, *inputs.templates})
+            keys = [key for key in keys if expected.may_be_met(self.configs[key], self._unindexed[key])]
+        for key in keys:
+            del self._unindexed[key]
+            for place in self._paths(key):
+                self._users[place].add(key)
+
+    @cached_property
+    def _links(self) -> dict[str, str | None]:
+        """Where each link or submodule leads."""
+        return {path: self.tree.follow(path) for path, kind in self.tree.kinds.items() if kind != FILE}
+
+    def _has_other_name(self, path: str) -> bool:
+        return any(target == "" or f"{path}/".startswith(f"{target}/") for target in self._links.values())
 
     def _users_of(self, path: str) -> set[str]:
+        if path not in self._asked:
+            self._index_for(path)
         places = (path, *(path[: slash.end()] for slash in re.finditer("/", path)))
         return {key for place in places for key in self._users.get(place, ())}
 
@@ -214,7 +239,8 @@ class Layout:
         return [
             key
             for key, text in self._lowered.items()
-            if key not in expecting and any(pool.may_name(path, text) for pool in self.pools(key))
+            if key not in expecting
+            if any(pool.script and may_build(pool.script, path, text) for pool in self.pools(key))
             if path in self.called(key)
         ]
 

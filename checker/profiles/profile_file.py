@@ -16,6 +16,7 @@ from checker.core.source import Source
 from checker.core.wording import did_you_mean
 from checker.core.yaml import YAML
 from checker.profiles.inputs import Inputs
+from checker.profiles.routes import RouteStore
 from checker.profiles.targets import Target
 from checker.repo.tree import Tree
 
@@ -27,6 +28,7 @@ class ProfileFile:
         self.node = loading.document(source)
         self._known = known
         self._targets: dict[Hashable, dict[str, list[Target]]] = {}
+        self._routes: dict[Hashable, RouteStore] = {}
 
     @cached_property
     def chain(self) -> list[ProfileFile]:
@@ -67,6 +69,10 @@ class ProfileFile:
     def target_store(self, root: str, master: Source, runners: list[Source]) -> dict[str, list[Target]]:
         """Where the targets of a master's configs are kept, so that a base and a head with these files share them."""
         return self._targets.setdefault((root, master, *runners), {})
+
+    def route_store(self, root: str, paths: list[str], links: Mapping[str, str | None]) -> RouteStore:
+        """Where the routes of runners are kept, so that a base and a head with the same paths share them."""
+        return self._routes.setdefault((root, *paths, *sorted(links.items())), {})
 
     def root_in(self, tree: Tree, forced: bool) -> str | None:
         """The first of the profile's roots that holds a master config and, unless `forced`, each path of `detect`."""

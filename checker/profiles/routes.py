@@ -11,6 +11,7 @@ from checker.core.facts import EMPTY, Command, Word
 from checker.core.source import Source, Span
 from checker.core.structs import Struct
 from checker.core.yaml import YAML
+from checker.repo.tree import Tree
 from checker.shell.evaluate.children import SCRIPT_ENDINGS
 from checker.shell.evaluate.evaluator import evaluate
 from checker.shell.evaluate.machine import Context, Handover, Trace
@@ -49,33 +50,55 @@ class Route(Struct):
     replaced: frozenset[str] = frozenset()  # the keys whose values it may replace in a YAML file
 
 
-class Router:
-    """Evaluates each runner once for each distinct set of the inputs that it reads."""
+class _Found(Struct):
+    """A route, with the tree that it was found in and the files that it rests on. None stands for any of them."""
 
-    def __init__(self, context: Context) -> None:
+    route: Route
+    tree: Tree
+    files: frozenset[str] | None
+
+    def holds_in(self, tree: Tree) -> bool:
+        if tree is self.tree or self.files is None:
+            return tree is self.tree
+        return all(tree.find(path) is self.tree.find(path) for path in self.files)
+
+
+# By runner, by the names of the inputs that it reads, and by their texts.
+RouteStore = dict[Source, dict[tuple[str, ...], dict[tuple[str | None, ...], list[_Found]]]]
+
+
+class Router:
+    """Evaluates each runner once for each distinct set of the inputs that it reads.
+
+    Trees that have the same paths may share one `store`.
+    """
+
+    def __init__(self, context: Context, store: RouteStore) -> None:
         self._context = context
-        self._known: dict[Source, dict[tuple[str, ...], dict[tuple[str | None, ...], Route]]] = {}
+        self._store = store
 
     def route(self, runner: Source, inputs: Mapping[str, Word]) -> Route:
         def texts(names: tuple[str, ...]) -> tuple[str | None, ...]:
             return tuple([inputs[name].text if name in inputs else None for name in names])
 
-        known = self._known.setdefault(runner, {})
+        known, tree = self._store.setdefault(runner, {}), self._context.tree
         for names, routes in known.items():
-            if (route := routes.get(texts(names))) is not None:
-                return route
+            for found in routes.get(texts(names), ()):
+                if found.holds_in(tree):
+                    return found.route
         trace = self._trace(runner, inputs)
-        names = tuple(sorted(trace.reads))
-        route = known.setdefault(names, {})[texts(names)] = _route(trace, inputs)
-        return route
+        found = _Found(_route(trace, inputs), tree, frozenset(trace.files)) if trace else _Found(Route(), tree, None)
+        names = tuple(sorted(trace.reads)) if trace else ()
+        known.setdefault(names, {}).setdefault(texts(names), []).append(found)
+        return found.route
 
-    def _trace(self, runner: Source, inputs: Mapping[str, Word]) -> Trace:
+    def _trace(self, runner: Source, inputs: Mapping[str, Word]) -> Trace | None:
         if parse(runner).broken:
-            return Trace()
+            return None
         try:
             return evaluate(runner, self._context._replace(inputs={**inputs, _UNNAMED: unknown(_UNNAMED, NOWHERE)}))
         except LimitError:
-            return Trace()
+            return None
 
 
 def _route(trace: Trace, inputs: Mapping[str, Word]) -> Route:

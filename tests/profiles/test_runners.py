@@ -225,3 +225,37 @@ def test_a_runner_is_evaluated_once_for_each_set_of_inputs_that_it_reads(monkeyp
 def test_rows_that_say_offloading_get_the_workflows_memory():
     files = scripted("{tp: 8, offloading: cpu, conc-list: [4]}", script="vllm serve $OFFLOADING $TOTAL_CPU_DRAM_GB\n")
     assert argvs(snapshot(files)) == ["cpu 600"]
+
+
+@pytest.mark.parametrize(
+    "runner",
+    [
+        "bash {}lark_own.sh",
+        "name=own\nbase=lark_$name\nbash {}${{base}}.sh",
+        "ending=.sh\nbash {}${{MODEL_PREFIX}}_own$ending",
+        ": ${{name:=own}}\nbash {}lark_$name.sh",
+        "script=\nbash {}${{script:-lark_own.sh}}",
+        "for name in \\\n  own; do\n  bash {}lark_$name.sh\ndone",
+        "names=(\n  own\n)\nbash {}lark_${{names[0]}}.sh",
+        "start() {{\n  bash {}lark_$1.sh\n}}\nstart own",
+        "pick() {{\n  echo own\n}}\nbash {}lark_$(pick).sh",
+        "case $TP in\n  8) name=own ;;\nesac\nbash {}lark_$name.sh",
+    ],
+)
+def test_a_config_is_found_however_its_runner_builds_the_name(runner):
+    own = f"{FOLDER}lark_own.sh"
+    assert snapshot({**started(runner.format(FOLDER)), own: SERVE}).layout.keys_using([own]) == {KEY}
+
+
+def test_a_word_that_goes_into_no_name_starts_no_evaluation(monkeypatch):
+    monkeypatch.setattr(routes, "evaluate", None)
+    other = SCRIPT.replace("lark", "wren")
+    runner = f"[[ $MODEL_PREFIX == wren ]] && MODEL=/models/wren\nbash {NAME}.sh\n"
+    assert snapshot({**started(runner), other: SERVE}).layout.keys_using([other]) == set()
+
+
+def test_a_route_is_found_again_when_what_the_runner_sources_changes():
+    files = {**started("source runners/pick.sh\nbash $script\n"), "runners/pick.sh": f"script={SCRIPT}\n"}
+    edits = {"runners/pick.sh": f"script={FOLDER}absent.sh\n"}
+    assert verdicts(files) == []
+    assert verdicts(files, edits) == [("recipe/missing-file", "error")]
