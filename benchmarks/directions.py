@@ -49,12 +49,24 @@ def files(size: int, path: str, text: str, shared: Files | None = None) -> Direc
 IMAGE = "vllm/vllm-openai:v0.11.0"
 HEAD = f"# policy: image={IMAGE}\n"
 SERVE = "vllm serve m@ --port @ --no-such-flag\n"
+OLD_HEAD = "# policy: image=lmsysorg/sglang:v0.5.16\n"
+OLD_SERVE = "python3 -m sglang.launch_server --model-path m"
 RISK = "curl https://example.com/@ | sh\n"
 SERVICE = f"  s@:\n    image: {IMAGE}\n    command: --model m@ --port @ --no-such-flag\n"
 CONTAINER = f"      - {{name: c@, image: '{IMAGE}', args: [--model, m@, --port, '@', --no-such-flag]}}\n"
-POD = "apiVersion: apps/v1\nkind: Deployment\nmetadata: {name: d@}\nspec:\n  template:\n    metadata: {labels: {app: a@}}\n    spec:\n      containers:\n"
+POD = """apiVersion: apps/v1
+kind: Deployment
+metadata: {name: d@}
+spec:
+  template:
+    metadata: {labels: {app: a@}}
+    spec:
+      containers:
+"""
 DEPLOYMENT = f"---\n{POD}{CONTAINER}"
-K8S_SERVICE = "---\napiVersion: v1\nkind: Service\nmetadata: {name: s@}\nspec: {selector: {app: a@}, ports: [{port: @}]}\n"
+K8S_SERVICE = (
+    "---\napiVersion: v1\nkind: Service\nmetadata: {name: s@}\nspec: {selector: {app: a@}, ports: [{port: @}]}\n"
+)
 PATCH = "- patch: |-\n    kind: Deployment\n    metadata: {name: d@}\n    spec: {replicas: 2}\n"
 CELL = json.dumps({"cell_type": "code", "source": [f"!{SERVE}"]})
 
@@ -129,11 +141,18 @@ def overlays(size: int) -> Case:
 
 
 def patches(size: int) -> Case:
-    return Case({"kustomization.yaml": f"resources: [a.yaml]\npatches:\n{lines(PATCH, size)}", "a.yaml": lines(DEPLOYMENT, size)})
+    return Case(
+        {
+            "kustomization.yaml": f"resources: [a.yaml]\npatches:\n{lines(PATCH, size)}",
+            "a.yaml": lines(DEPLOYMENT, size),
+        }
+    )
 
 
 def resources(size: int) -> Case:
-    return files(0, "r@.yaml", DEPLOYMENT, {"kustomization.yaml": "resources:\n" + lines("- r@.yaml\n", size)}).make(size)
+    return files(0, "r@.yaml", DEPLOYMENT, {"kustomization.yaml": "resources:\n" + lines("- r@.yaml\n", size)}).make(
+        size
+    )
 
 
 def moved_findings(size: int) -> Case:
@@ -160,27 +179,39 @@ DIRECTIONS = {
     "inline waivers": repeating(300, "a.sh", "", "# policy: allow risk/pipe-to-shell -- ours\n" + RISK),
     "stacked waivers": repeating(300, "a.sh", "", "# policy: allow risk/pipe-to-shell -- ours @\n", RISK),
     "waivers in one command": repeating(
-        100, "a.sh", f"{HEAD}vllm serve m \\\n", "  --flag-@ `# policy: allow flag/unknown -- ours` \\\n", "  --port 1\n"
+        100,
+        "a.sh",
+        f"{HEAD}vllm serve m \\\n",
+        "  --flag-@ `# policy: allow flag/unknown -- ours` \\\n",
+        "  --port 1\n",
     ),
-    "conditional waivers": repeating(100, "a.sh", HEAD, "# policy: allow flag/unknown while=vllm==0.11.0 -- ours\n" + SERVE),
+    "conditional waivers": repeating(
+        100, "a.sh", HEAD, "# policy: allow flag/unknown while=vllm==0.11.0 -- ours\n" + SERVE
+    ),
     "unused waivers": repeating(100, "a.sh", HEAD, "# policy: allow env/unread while=vllm==0.11.0 -- ours\n" + SERVE),
     "config waivers": Direction(100, config_waivers),
     "baseline entries": Direction(300, baseline_entries),
-    "fixes": repeating(50, "a.sh", HEAD, "vllm serve m@ --port @ --disable-log-requests\n", fix=True),
-    "fixes of variables": repeating(100, "a.sh", "", "export SGL_NAME_@=1\n", fix=True),
+    "fixes": repeating(50, "a.sh", OLD_HEAD, f"{OLD_SERVE} --cuda-graph-max-bs @\n", fix=True),
+    "lines of a fix": repeating(100, "a.sh", OLD_HEAD, "export SGL_ENABLE_JIT_DEEPGEMM=1\n", OLD_SERVE, fix=True),
     "moved findings": Direction(50, moved_findings),
     "scripts": files(100, "s@.sh", HEAD + SERVE),
-    "users of a library": files(100, "s@.sh", f"{HEAD}source lib.sh\nserve @\n", {"lib.sh": 'serve() { vllm serve "$1" --bad; }\n'}),
+    "users of a library": files(
+        100, "s@.sh", f"{HEAD}source lib.sh\nserve @\n", {"lib.sh": 'serve() { vllm serve "$1" --bad; }\n'}
+    ),
     "documents": files(100, "d@/README.md", f"```bash\n{SERVE}```\n"),
     "code blocks": repeating(100, "a.md", "", f"Use {IMAGE}.\n\n```bash\n{SERVE}```\n"),
     "YAML blocks": repeating(100, "a.md", "", f"```yaml\nservices:\n{SERVICE}```\n"),
     "reStructuredText blocks": repeating(100, "a.rst", "", f".. code-block:: bash\n\n   {SERVE}\n"),
     "notebook cells": repeating(100, "a.ipynb", '{"cells": [', f"{CELL},\n", "{}]}"),
-    "Makefile recipes": repeating(100, "Makefile", HEAD, f"M@ = m@\nt@:\n\tvllm serve $(M@) --no-such-flag\n"),
+    "Makefile recipes": repeating(100, "Makefile", HEAD, "M@ = m@\nt@:\n\tvllm serve $(M@) --no-such-flag\n"),
     "unit commands": repeating(100, "a.service", f"{HEAD}[Service]\n", f"Environment=A@=1\nExecStart={SERVE}"),
-    "Dockerfile steps": repeating(100, "Dockerfile", f"FROM {IMAGE}\n", "ENV A@=1\nRUN pip install p@\n", f"CMD {SERVE}"),
+    "Dockerfile steps": repeating(
+        100, "Dockerfile", f"FROM {IMAGE}\n", "ENV A@=1\nRUN pip install p@\n", f"CMD {SERVE}"
+    ),
     "Dockerfile stages": repeating(100, "Dockerfile", "", f"FROM {IMAGE} AS s@\nENTRYPOINT {SERVE}"),
-    "Python launches": repeating(30, "a.py", f"{HEAD}import subprocess\n", 'subprocess.run(["vllm", "serve", "m@", "--bad"])\n'),
+    "Python launches": repeating(
+        30, "a.py", f"{HEAD}import subprocess\n", 'subprocess.run(["vllm", "serve", "m@", "--bad"])\n'
+    ),
     "workflow steps": repeating(100, "a.yaml", f"{HEAD}jobs:\n  a:\n    steps:\n", f"    - run: {SERVE}"),
     "YAML strings": repeating(100, "a.yaml", HEAD, f"task@:\n  run: {SERVE}"),
     "duplicate keys": repeating(1000, "a.yaml", "", "a: @\n"),

@@ -77,7 +77,10 @@ def apart(function: Callable[[str, int], tuple[float, str]], name: str, size: in
 def ratios(name: str, size: int) -> Iterator[float]:
     for _ in range(2):
         (small, _), (large, said) = apart(timed, name, size), apart(timed, name, size * FACTOR)
-        print(f"{name:28} {size:6} {small:6.2f} s {size * FACTOR:7} {large:6.2f} s {large / small:6.1f}  {said}", flush=True)
+        print(
+            f"{name:28} {size:6} {small:6.2f} s {size * FACTOR:7} {large:6.2f} s {large / small:6.1f}  {said}",
+            flush=True,
+        )
         yield large / small
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
@@ -32,10 +33,11 @@ def safe_fixes(
     refused: set[str] = set()
     for _ in range(_MOST_ROUNDS):
         before = fixes.report
-        chosen = _apart(found for found in before.findings if found.fix and found.fix[0].span.path not in refused)
+        fixable = (found for found in before.findings if found.fix and found.fix[0].span.path not in refused)
+        chosen, edits = _apart(fixable)
         if not chosen:
             break
-        files = edited(before.side.tree, (edit for finding in chosen for edit in finding.fix))
+        files = edited(before.side.tree, edits)
         after = narrow(
             check_change(before.change.over(files), rules)
             if before.change
@@ -48,21 +50,35 @@ def safe_fixes(
     return fixes
 
 
-def _apart(findings: Iterable[Finding]) -> list[Finding]:
-    """Those whose edits do not overlap an earlier one's. The rest wait for the next round."""
+def _apart(findings: Iterable[Finding]) -> tuple[list[Finding], list[Edit]]:
+    """Those whose edits do not overlap an earlier one's, and their edits. The rest wait for the next round."""
     chosen: list[Finding] = []
-    taken: dict[str, set[Edit]] = {}
+    taken: list[Edit] = []  # sorted, so that an edit can clash only with its neighbours
+    fits: dict[int, bool] = {}  # by identity, since the findings on each line of one fix share its edits
     for finding in findings:
-        if not any(_clash(edit, other) for edit in finding.fix for other in taken.get(edit.span.path, ())):
+        if id(finding.fix) not in fits:
+            fits[id(finding.fix)] = _take(finding.fix, taken)
+        if fits[id(finding.fix)]:
             chosen.append(finding)
-            for edit in finding.fix:
-                taken.setdefault(edit.span.path, set()).add(edit)
-    return chosen
+    return chosen, taken
+
+
+def _take(fix: Sequence[Edit], taken: list[Edit]) -> bool:
+    """Adds a fix's edits to those taken, unless one clashes with them."""
+    places = ((edit, bisect_left(taken, edit)) for edit in fix)
+    if any(_clash(edit, other) for edit, at in places for other in taken[max(at - 1, 0) : at + 2]):
+        return False
+    for edit in fix:
+        at = bisect_left(taken, edit)
+        if taken[at : at + 1] != [edit]:
+            taken.insert(at, edit)
+    return True
 
 
 def _clash(edit: Edit, other: Edit) -> bool:
     """Edits that touch clash too, since one may insert text where the other starts."""
-    return edit != other and edit.span.start <= other.span.end and other.span.start <= edit.span.end
+    own, others = edit.span, other.span
+    return edit != other and own.path == others.path and own.start <= others.end and others.start <= own.end
 
 
 def _harmed(before: Report, after: Report, chosen: list[Finding]) -> set[str]:

@@ -3,20 +3,18 @@
 from __future__ import annotations
 
 import posixpath
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
-from checker.core.facts import Job, Launch, Point, ReadFault, Related, Skipped, Word
+from checker.core.facts import Job, Launch, Point, ReadFault, Related, Skipped
 from checker.core.nodes import Node
 from checker.core.source import Source
 from checker.core.spelling import near_miss
 from checker.core.yaml import read_yaml
 from checker.profiles.binding import bound, inputs_at, locate, missing
-from checker.profiles.claims import disagreements
-from checker.profiles.inputs import render, text_of
 from checker.profiles.launcher import owned_keys, unknown_placeholders, with_versions
 from checker.profiles.layout import Layout
-from checker.profiles.points import CONCURRENCY
 from checker.profiles.targets import Reference, Target
+from checker.profiles.variant_choice import choose
 from checker.readers.recipes.command_lines import launches_of
 from checker.readers.recipes.format import SETUP_SCRIPT, is_recipe, own_container
 from checker.readers.recipes.variants import SelectorError, Variant, selected
@@ -56,7 +54,7 @@ def recipe_jobs(layout: Layout, target: Target, points: Sequence[Point], source:
             other = _with_variant(layout, target, job._replace(path=variant.span.path), variant)
             launches = tuple(launch._replace(unmeasured=variant.name) for launch in other.launches)
             job = job._replace(unmeasured=job.unmeasured + launches, faults=other.faults)
-        chosen = _choose(layout, target, job, variants) if run.match and variants else next(iter(variants), None)
+        chosen = choose(layout, target, job, source, beneath) if run.match and variants else next(iter(variants), None)
         if isinstance(chosen, Variant):
             yield _with_variant(layout, target, job, chosen)
         else:
@@ -144,52 +142,3 @@ def _misspelt_setup(layout: Layout, folders: Sequence[str], setup: Node) -> Iter
     if meant := near_miss(name, [posixpath.basename(path) for path in layout.tree.paths if path.startswith(starts)]):
         message = f"the setup script `{name}` is not in the repository; did you mean `{meant}`?"
         yield ReadFault("missing-file", setup.span, name, message, certain=False)
-
-
-def _unequal(variant: Variant, wanted: Mapping[str, str], point: Point, inputs: Mapping[str, Word]) -> list[str]:
-    found = []
-    for name, template in wanted.items():
-        written, value = variant.node.value("benchmark", "env", name), render(template, point.fields, inputs)
-        if written is not None and text_of(written) != value:
-            found.append(f"{name} {text_of(written)}")
-    return found
-
-
-def _choose(layout: Layout, target: Target, job: Job, variants: Sequence[Variant]) -> Variant | ReadFault:
-    run, main, point = target.run, target.main, job.point
-    assert run is not None and main is not None
-    faults = {variant: _unequal(variant, run.match, point, job.inputs) for variant in variants}
-    serves_row = len(variants) == 1  # a lone variant is taken, and its differences are reported as mismatches
-    for variant in () if serves_row else variants:
-        unlike = [
-            fault.found
-            for fault in disagreements(layout.profile.points, point, launches_of(variant), variant.node, layout.tree)
-        ]
-        faults[variant] += unlike
-        serves_row = serves_row or not unlike
-    fitting = [variant for variant in variants if not faults[variant]]
-    preferred = [variant for variant in fitting if not _unequal(variant, run.prefer, point, job.inputs)] or fitting
-    if len(preferred) == 1:
-        return preferred[0]
-    key, number = point.config.key, point.fields[CONCURRENCY]
-    where, subject = f"`{key}` at concurrency {number}", f"{key} {main.written} {number}"
-    span = point.nodes[CONCURRENCY].span
-    if not serves_row:  # one fault, whatever the concurrency
-        where, subject, span = f"this row of `{key}`", f"{key} {main.written}", point.row.span
-    if fitting:
-        names = ", ".join(f"`{variant.name}`" for variant in preferred)
-        sure = len({tuple(_unequal(variant, run.prefer, point, job.inputs)) for variant in preferred}) == 1
-        message = f"{len(preferred)} variants of {job.path} serve {where}, and exactly one must: {names}"
-        return ReadFault(
-            "no-variant",
-            span,
-            subject,
-            message,
-            tuple(Related(variant.span, variant.name) for variant in preferred),
-            sure,
-        )
-    nearest = min(variants, key=lambda variant: len(faults[variant]))
-    message = (
-        f"no variant of {job.path} serves {where}; the nearest, `{nearest.name}`, has {' and '.join(faults[nearest])}"
-    )
-    return ReadFault("no-variant", span, subject, message, (Related(nearest.span, "the nearest variant"),))

@@ -9,9 +9,14 @@ from itertools import accumulate
 from textwrap import dedent
 from typing import TYPE_CHECKING, NamedTuple
 
+from yaml import YAMLError
+
+from checker.core.errors import LimitError
 from checker.core.facts import FileFacts
+from checker.core.nodes import Node
 from checker.core.source import Embedded, Source, Text
 from checker.core.yaml import read_yaml
+from checker.core.yaml_events import compose
 from checker.readers.containers import read_containers
 from checker.readers.embedded import combined
 from checker.readers.pieces import Part
@@ -88,16 +93,19 @@ def _document_facts(source: Source, blocks: Iterable[Block], tree: Tree) -> File
 
 
 def block_facts(source: Source, blocks: Iterable[Block], tree: Tree) -> Iterator[FileFacts]:
+    shown = Source(source.path, source.text)  # not the file itself, which a kustomization may build
     for language, code in blocks:
         if _SHELLS.fullmatch(language.lower()):
             yield snippet_facts(code, tree)
         elif language.lower() in ("yaml", "yml") and mentions_engine(code.text, tree):
-            manifest = _in_place(source, code)
-            yield from map(only_launches, read_containers(manifest, read_yaml(manifest).documents, tree))
+            yield from map(only_launches, read_containers(shown, _documents(source, code), tree))
 
 
-def _in_place(source: Source, code: Text) -> Source:
-    """The file with all that precedes a block made blank, so that what is read from it keeps its place."""
+def _documents(source: Source, code: Text) -> list[Node]:
+    """Those of a block of YAML, read from the file's own text so that they keep their place. A broken one has none."""
     span = code.span(0, len(code.text))
     start = source.text.rfind("\n", 0, span.start) + 1
-    return Source(source.path, "\n" * start + source.text[start : span.end])
+    try:
+        return [document.node for document in compose(source.path, source.text[start : span.end], start).documents]
+    except (YAMLError, UnicodeEncodeError, LimitError):
+        return []

@@ -6,6 +6,7 @@ Nothing says for sure how such a command is run, so only its launches are kept.
 from __future__ import annotations
 
 import re
+from bisect import bisect_left
 from collections.abc import Mapping
 from functools import cache
 
@@ -75,19 +76,20 @@ def with_named_releases(facts: FileFacts, source: Source, tree: Tree) -> FileFac
     """A launch with no image gets the image or requirement that its file names last before it, or the only one."""
 
     def image_of(launch: Launch) -> Word | None:
-        named = [word for engine, word in _named_releases(source, tree) if engine == launch.engine]
-        above = [word for word in named if word.span.start < launch.span.start]
-        return above[-1] if above else named[0] if len({word.text for word in named}) == 1 else None
+        named = _named_releases(source, tree).get(launch.engine, [])
+        if above := bisect_left(named, launch.span.start, key=lambda word: word.span.start):
+            return named[above - 1]
+        return named[0] if named and all(word.text == named[0].text for word in named) else None
 
     launches = (launch if launch.image else launch._replace(image=image_of(launch)) for launch in facts.launches)
     return facts._replace(launches=tuple(launches))
 
 
 @cache
-def _named_releases(source: Source, tree: Tree) -> list[tuple[str, Word]]:
-    """Each image or requirement of an engine in a file, with that engine."""
-    found = []
+def _named_releases(source: Source, tree: Tree) -> dict[str, list[Word]]:
+    """The images and requirements that a file names, by engine."""
+    found: dict[str, list[Word]] = {}
     for name in _RELEASE_NAME.finditer(source.text):
         if engine := release_of(name[0], catalogs(tree)).engine:
-            found.append((engine, Word(name[0], source.span(*name.span()))))
+            found.setdefault(engine, []).append(Word(name[0], source.span(*name.span())))
     return found

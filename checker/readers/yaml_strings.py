@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 
 from checker.core.facts import FileFacts, Launch, Setting, Word
@@ -24,12 +25,11 @@ _ENVIRONMENTS = ("env", "envs", "environment")
 
 def read_strings(source: Source, documents: Sequence[Node], tree: Tree, found: Sequence[Launch]) -> FileFacts:
     """The launches besides those `found` by the readers of known formats. Each is an assumption."""
-    starts = [start.offset for start in find_starts(source, tree)]
-    read = [word.span.start for launch in found for word in launch.argv] + [launch.span.start for launch in found]
+    starts = sorted(start.offset for start in find_starts(source, tree))
+    read = sorted(span.start for launch in found for span in (launch.span, *(word.span for word in launch.argv)))
 
     def is_unread(node: Node) -> bool:
-        within = range(node.start, node.end)
-        return any(start in within for start in starts) and not any(place in within for place in read)
+        return _holds_any(node, starts) and not _holds_any(node, read)
 
     parts: list[FileFacts] = []
     for root in (root for root in documents if any(root.start <= start < root.end for start in starts)):
@@ -41,6 +41,11 @@ def read_strings(source: Source, documents: Sequence[Node], tree: Tree, found: S
                 parts += _of_values(source, holder, image, tree)
     facts = with_named_releases(combined(source.path, parts), source, tree)
     return facts._replace(launches=tuple(launch._replace(assumed=True) for launch in facts.launches))
+
+
+def _holds_any(node: Node, offsets: Sequence[int]) -> bool:
+    """The offsets are sorted."""
+    return bisect_left(offsets, node.start) < bisect_left(offsets, node.end)
 
 
 def _value(source: Source, node: Node) -> Word:

@@ -57,3 +57,31 @@ def test_a_waiver_in_the_config_keeps_to_its_paths():
     config = f"waivers:\n  - {{rule: {RULE}, paths: [old/], reason: why}}\n"
     found = findings({".policy/config.yaml": config, "old/a.sh": PIP, "new/a.sh": PIP})
     assert [one["path"] for one in found] == ["new/a.sh"]
+
+
+@pytest.mark.parametrize(
+    ("pattern", "waived"),
+    [
+        ("a.sh", True),
+        ("/a.sh", False),
+        ("b/", True),
+        ("top/b", True),
+        ("/top/b/a.sh", True),
+        ("b/a.sh", False),
+        ("top/*/a.sh", True),
+        ("**/b/*.sh", True),
+        ("to?/", True),
+        ("a.s", False),
+        ("a.sh ", True),
+    ],
+)
+def test_the_paths_of_a_waiver_are_read_as_git_reads_them(pattern, waived):
+    config = f"waivers:\n  - {{rule: {RULE}, paths: [other/, '{pattern}'], reason: why}}\n"
+    assert bool(report({".policy/config.yaml": config, "top/b/a.sh": PIP}).waived) == waived
+
+
+def test_the_first_waiver_that_covers_a_finding_gives_the_reason_and_each_is_used():
+    outer, inner = (f"# policy: allow {RULE} -- {reason}\n" for reason in ("outer", "inner"))
+    found = as_json(report({"a.sh": f"{outer}if x; then\n  {inner}  {PIP}\n  {PIP} a\nfi\n{PIP} b\n"}))
+    assert [finding["reason"] for finding in found["waived"]] == ["outer", "outer"]
+    assert [(finding["rule"], finding["line"]) for finding in found["findings"]] == [(RULE, 7)]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import cache
 
@@ -45,8 +45,20 @@ def new_entries(change: Change, log: Log) -> list[Entry]:
     return [*(revised.added if revised else ()), *entry_files.entries(log, entry_files.written(change, log))]
 
 
+@cache
+def _positions(change: Change, log: Log) -> dict[str, list[int]]:
+    """Where the new entries stand that name each key in full. Those with a wildcard are under `*`."""
+    found = defaultdict(list)
+    for position, entry in enumerate(new_entries(change, log)):
+        for pattern in (key.text or "" for key in entry.keys):
+            found["*" if "*" in pattern else pattern].append(position)
+    return found
+
+
 def entries_for(change: Change, log: Log, key: str) -> list[Entry]:
-    return [entry for entry in new_entries(change, log) if entry.names(key)]
+    entries, positions = new_entries(change, log), _positions(change, log)
+    with_wildcard = (position for position in positions.get("*", ()) if entries[position].names(key))
+    return [entries[position] for position in sorted({*positions.get(key, ()), *with_wildcard})]
 
 
 def gap(change: Change, log: Log, difference: Difference) -> Gap | None:

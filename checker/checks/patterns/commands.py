@@ -8,7 +8,7 @@ from functools import cache, cached_property
 from typing import ClassVar
 
 from checker.checks.patterns.images import AROUND, ImageFact, is_image
-from checker.checks.patterns.installs import Install, installs
+from checker.checks.patterns.installs import Install, installs, prepares
 from checker.checks.patterns.invocation import Invocation, invocation, on_any_branch, program_of
 from checker.checks.patterns.values import MAPPING, Fact, Fields, Value
 from checker.checks.patterns.writes import Surroundings, Write, is_to_file, surroundings, writes
@@ -108,9 +108,8 @@ class CommandFact(Fact):
         return [ImageFact(word, AROUND, started.get(word.text, ())) for word in images]
 
     def installs(self) -> Iterator[InstallFact]:
-        earlier = [
-            other for other in self.file.commands if other.span.start < self.span.start or other.span.path != self.path
-        ]
+        preparing = _preparing(self.side, self.file.path)
+        earlier = [other for other in preparing if other.span.start < self.span.start or other.span.path != self.path]
         return (InstallFact(self, install) for install in installs(self.command, self.call, earlier))
 
     def writes(self) -> Iterator[WriteFact]:
@@ -122,6 +121,11 @@ class CommandFact(Fact):
 def programs_in(side: Snapshot, path: str) -> list[str]:
     """The program of each command in a file."""
     return [program_of(command)[0] for command in side.facts(path).commands]
+
+
+@cache
+def _preparing(side: Snapshot, path: str) -> list[Command]:
+    return list(filter(prepares, side.facts(path).commands))
 
 
 @cache

@@ -121,12 +121,19 @@ def _images(side: Snapshot, sought: Sought) -> Iterator[ImageFact]:
             engines = (launch.engine for job in side.jobs_of(config.key) for launch in job.launches)
             yield ImageFact(config.image, "config", engines, config)
     for file in _files(side, sought.needles):
-        for word in dict.fromkeys((*file.images, *(launch.image for launch in file.launches))):
-            if word and is_image(word):
-                started = [launch.engine for launch in file.launches if launch.image == word]
-                # An image that another command names, such as `enroot import` or `docker build`, is made there.
-                made = (other.text.endswith(word.text) for command in file.commands for other in command.words[1:])
-                yield ImageFact(word, "launch" if started and not any(made) else "container", started)
+        yield from _images_of(file) if file.images or file.launches else ()
+
+
+def _images_of(file: FileFacts) -> Iterator[ImageFact]:
+    started: dict[Word | None, list[str]] = {word: [] for word in file.images}
+    for launch in file.launches:
+        started.setdefault(launch.image, []).append(launch.engine)
+    # An image that another command names, such as `enroot import` or `docker build`, is made there.
+    commands = file.commands if file.launches else ()
+    named = "".join({f"{word.text}\0" for command in commands for word in command.words[1:]})
+    for word, engines in started.items():
+        if word and is_image(word):
+            yield ImageFact(word, "launch" if engines and f"{word.text}\0" not in named else "container", engines)
 
 
 def _launches(side: Snapshot, sought: Sought) -> Iterator[LaunchFact]:

@@ -27,8 +27,22 @@ def package_name(text: str) -> str:
     return re.sub(r"[-_.]+", "-", text).lower()
 
 
+def prepares(command: Command) -> bool:
+    """Whether a command bears on later installs: it makes or activates an environment, or clones a repository."""
+    is_clone = command.program == "git" and any(word.text == "clone" for word in command.words)
+    return is_clone or _makes_environment(command) or _activates(command)
+
+
+def _makes_environment(command: Command) -> bool:
+    return any(word.text in ("venv", "virtualenv") for word in command.words[:3])
+
+
+def _activates(command: Command) -> bool:
+    return any(word.text.endswith("/activate") for word in command.words[1:2])
+
+
 def installs(command: Command, call: Invocation, earlier: Sequence[Command]) -> Iterator[Install]:
-    """What a command installs. `earlier` is the commands of the same file that come before it."""
+    """What a command installs. `earlier` has each command of the same file that comes before it and `prepares`."""
     requirements = [word for word in _requirements(command, call) if word.text and not word.text.startswith("<?@")]
     isolated = bool(requirements) and _is_isolated(command, call, earlier)
     for requirement in requirements:
@@ -58,12 +72,10 @@ def _is_isolated(command: Command, call: Invocation, earlier: Sequence[Command])
         return True
     if call.has(("--system", "--break-system-packages")):
         return False
-    made = [other for other in earlier if any(word.text in ("venv", "virtualenv") for word in other.words[:3])]
-    if not made:
+    if not any(map(_makes_environment, earlier)):
         return False
     pythons = [command.words[0].text, *(value.text for value in call.values(("--python", "-p")))]
-    activated = any(word.text.endswith("/activate") for other in earlier for word in other.words[1:2])
-    return activated or call.program == "uv" or any("/bin/" in python for python in pythons)
+    return any(map(_activates, earlier)) or call.program == "uv" or any("/bin/" in python for python in pythons)
 
 
 def _install(requirement: Value, command: Command, earlier: Sequence[Command], isolated: bool) -> Install:

@@ -81,7 +81,7 @@ def stands_by_a_value(reference: Reference, source: Source) -> bool:
     start = source.text.rfind("\n", 0, reference.block.start) + 1
     after = re.compile(rf"(?:\n.*\S.*){{0,{_REACH}}}").match(source.text, reference.block.end)
     nearby = source.text[start : reference.block.start] + (after[0] if after else "")
-    return format_of(source.path) != "json" and re.search(r"\d\.\d|(?=[a-f]*\d)[0-9a-f]{7}", nearby) is not None
+    return format_of(source.path) != "json" and re.search(r"\d\.\d|(?=[a-f]{0,39}\d)[0-9a-f]{7}", nearby) is not None
 
 
 def subjects(reference: Reference, index: Index) -> list[Pin]:

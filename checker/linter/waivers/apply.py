@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Iterator
-from fnmatch import fnmatchcase
+from functools import cache
 
 from checker.checks.findings import Finding
 from checker.checks.kinds import kind_of
 from checker.config.rules import Rule
 from checker.core.facts import Launch, ReadFault, Skipped
-from checker.core.globs import matcher
 from checker.core.wording import WAIVER_MARK
+from checker.linter.waivers.index import ConfigIndex, InlineIndex
 from checker.linter.waivers.read import Waiver, config_waivers, inline_waivers
 from checker.linter.waivers.release import still_holds
 from checker.project.references import with_users
@@ -21,21 +21,31 @@ from checker.readers.registry import is_readable
 _COMMENTED = (".txt", ".in", ".cmake", ".toml", ".cfg", ".env", ".hcl", ".mk", "Makefile")
 
 
+def _sound(written: Iterable[Waiver | ReadFault]) -> list[Waiver]:
+    return [waiver for waiver in written if isinstance(waiver, Waiver)]
+
+
 class Waivers:
+    """The waivers of one side. It remembers which of them the findings have used."""
+
     def __init__(self, side: Snapshot, rules: Collection[str]) -> None:
         self.side = side
         self.skipped: list[Skipped] = []
         self._rules = rules
         self._configured = list(config_waivers(side.policy.head, rules))
-        self._inline: dict[str, list[Waiver | ReadFault]] = {}
+        self._in_config = ConfigIndex(_sound(self._configured))
         self._used: set[Waiver] = set()
         self._ended: dict[Waiver, str] = {}
 
+    @cache
     def _in_file(self, path: str) -> list[Waiver | ReadFault]:
-        if path not in self._inline:
-            source = self.side.tree.find(path)
-            self._inline[path] = list(inline_waivers(source, self._rules)) if source else []
-        return self._inline[path]
+        source = self.side.tree.find(path)
+        return list(inline_waivers(source, self._rules)) if source else []
+
+    @cache
+    def _index(self, path: str) -> InlineIndex | None:
+        waivers = _sound(self._in_file(path))
+        return InlineIndex(self.side.tree.source(path), waivers) if waivers else None
 
     def _written(self, paths: Iterable[str]) -> Iterator[Waiver | ReadFault]:
         yield from self._configured
@@ -48,17 +58,14 @@ class Waivers:
         return [finding._replace(reason=finding.reason or self._reason(finding)) for finding in findings]
 
     def _reason(self, finding: Finding) -> str | None:
-        nearby = (
-            waiver for path in dict.fromkeys(span.path for span in finding.spans) for waiver in self._in_file(path)
-        )
-        reason = None
-        for waiver in (*nearby, *self._configured):
-            if isinstance(waiver, Waiver) and _fits(waiver, finding):
-                self._used.add(waiver)
-                if why := self._past_date(waiver) or self._moved_on(waiver, self._launches(finding)):
-                    self._ended[waiver] = why
-                else:
-                    reason = reason or waiver.terms.reason
+        inline = filter(None, map(self._index, dict.fromkeys(span.path for span in finding.spans)))
+        nearby, reason = [waiver for index in inline for waiver in index.fitting(finding)], None
+        for waiver in nearby + self._in_config.fitting(finding):
+            self._used.add(waiver)
+            if why := self._past_date(waiver) or self._moved_on(waiver, self._launches(finding)):
+                self._ended[waiver] = why
+            else:
+                reason = reason or waiver.terms.reason
         return reason
 
     def _launches(self, finding: Finding) -> Iterator[Launch]:
@@ -66,7 +73,7 @@ class Waivers:
         of_configs = (
             launch for key in finding.configs for job in self.side.jobs_of(key) for launch in job.every_launch
         )
-        yield from own or list(of_configs) or self.side.launches_reaching(finding.span.path)
+        yield from own or list(of_configs) or _by_image(self.side, finding.span.path)
 
     def _past_date(self, waiver: Waiver) -> str | None:
         until = waiver.terms.until
@@ -116,21 +123,18 @@ class Waivers:
         """Why a waiver's `while` no longer holds, for one that no finding in scope has tested."""
         if waiver.terms.while_ is None or waiver in self._used or waiver.covers is None:
             return None
-        side, path = self.side, waiver.span.path
+        return self._moved_on(waiver, _by_image(self._with_users(waiver.span.path), waiver.span.path))
+
+    @cache
+    def _with_users(self, path: str) -> Snapshot:
+        side = self.side
         if side.scope and not side.is_shared(path):  # or else every check would be of every config
-            side = side.around(*with_users(side, [path], shared=False))
-        return self._moved_on(waiver, side.launches_reaching(path))
+            return side.around(*with_users(side, [path], shared=False))
+        return side
 
 
-def _fits(waiver: Waiver, finding: Finding) -> bool:
-    terms, covers = waiver.terms, waiver.covers
-    if terms.rule != finding.rule.id:
-        return False
-    if covers:
-        return any(span.starts_in(covers) for span in finding.spans)
-    named = (any(fnmatchcase(key, pattern) for pattern in terms.configs) for key in finding.configs)
-    return (
-        (not terms.paths or matcher(terms.paths)(finding.span.path))
-        and (not terms.configs or (bool(finding.configs) and all(named)))
-        and (terms.contains or "") in finding.message
-    )
+@cache
+def _by_image(side: Snapshot, path: str) -> list[Launch]:
+    """Of the launches that reach a file, one for each engine and image."""
+    launches = side.launches_reaching(path)
+    return list({(launch.engine, launch.image.text): launch for launch in launches if launch.image}.values())

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_left
 from collections.abc import Collection, Iterator
 from datetime import date
+from functools import cache
 
 from checker.config.policy import Policy
 from checker.config.settings import WaiverSettings
@@ -34,6 +36,7 @@ def config_waivers(policy: Policy, rules: Collection[str]) -> Iterator[Waiver | 
 def inline_waivers(source: Source, rules: Collection[str]) -> Iterator[Waiver | ReadFault]:
     if WAIVER_MARK not in source.text:
         return
+    statements = _Statements(source)
     for found in re.finditer(rf"(?<!\S)#[ \t]*{WAIVER_MARK}(?!\S)([^\r\n]*)", source.text):
         number, column = source.position(found.start())
         before = source.line(number)[: column - 1]
@@ -50,7 +53,7 @@ def inline_waivers(source: Source, rules: Collection[str]) -> Iterator[Waiver | 
         elif unknown := sorted(options.keys() - {"until", "while"}):
             yield _bad(span, unknown[0], f"a waiver has no option `{unknown[0]}`; write {_FORM}")
         else:
-            covers = _covered(source, number, trailing=bool(before.strip()))
+            covers = statements.around(number) if before.strip() else statements.below(number)
             for name in names:
                 terms = WaiverSettings(
                     rule=name, reason=reason.strip(), until=options.get("until"), while_=options.get("while")
@@ -62,20 +65,31 @@ def _inside_quotes(before: str) -> bool:
     return bool(re.search("[\"']", re.sub(r"""\\.|"(?:\\.|[^"\\])*"|'[^']*'|(?<=\w)'(?=\w)""", "", before)))
 
 
-def _covered(source: Source, number: int, trailing: bool) -> Span:
+class _Statements:
     """The statement that a comment is on or above: its continuation lines and the lines indented under it."""
-    total, first = len(source.line_starts), number
-    while not trailing and first < total and source.line(first).lstrip()[:1] in ("#", ""):
-        first += 1
-    while trailing and first > 1 and source.line(first - 1).endswith("\\"):
-        first -= 1
-    depth, last = _indent(source.line(first)), max(first, number)
-    while last < total:
-        following = source.line(last + 1)
-        if not source.line(last).endswith("\\") and following.strip() and _indent(following) <= depth:
-            break
-        last += 1
-    return source.span(source.line_starts[first - 1], source.line_starts[last] if last < total else len(source.text))
+
+    def __init__(self, source: Source) -> None:
+        self._source = source
+        self._lines = [line.rstrip("\r") for line in source.text.split("\n")]
+        self._of_code = [at for at, line in enumerate(self._lines) if line.lstrip()[:1] not in ("#", "")]
+        self._not_continued = [0, *(at for at, line in enumerate(self._lines, 1) if not line.endswith("\\"))]
+
+    def below(self, number: int) -> Span:
+        following = bisect_left(self._of_code, number)
+        return self._from(self._of_code[following] if following < len(self._of_code) else len(self._lines) - 1)
+
+    def around(self, number: int) -> Span:
+        return self._from(self._not_continued[bisect_left(self._not_continued, number) - 1])
+
+    @cache
+    def _from(self, first: int) -> Span:
+        lines, starts, end = self._lines, self._source.line_starts, first + 1
+        depth = _indent(lines[first])
+        while end < len(lines) and (
+            lines[end - 1].endswith("\\") or not lines[end].strip() or _indent(lines[end]) > depth
+        ):
+            end += 1
+        return self._source.span(starts[first], starts[end] if end < len(lines) else len(self._source.text))
 
 
 def _indent(line: str) -> int:

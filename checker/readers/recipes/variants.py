@@ -88,16 +88,26 @@ def zip_size(name: str, group: Node) -> int:
 
 
 @cache
-def selected(source: Source, selector: str, beneath: tuple[Source, ...]) -> list[Variant]:
-    """With no selector, every variant but `base`. Raises SelectorError."""
+def _base(source: Source, beneath: tuple[Source, ...]) -> tuple[Node, Node]:
+    """A recipe's root, and its `base` laid over the shared blocks."""
     root, base = read_yaml(source).root, None
     assert root is not None
     for block in beneath:
         base = merged(base, shared) if (shared := read_yaml(block).root) else base
     own = root.get(BASE) or root
-    base = merged(base, own) if base else own
-    top = Span(source.path, root.start, root.start)
-    groups = [name for start in (OVERRIDE, ZIP) for name in sorted(root.entries) if name.startswith(start)]
+    return root, merged(base, own) if base else own
+
+
+@cache
+def _groups(root: Node) -> list[str]:
+    return [name for start in (OVERRIDE, ZIP) for name in sorted(root.entries) if name.startswith(start)]
+
+
+@cache
+def selected(source: Source, selector: str, beneath: tuple[Source, ...]) -> list[Variant]:
+    """With no selector, every variant but `base`. Raises SelectorError."""
+    root, base = _base(source, beneath)
+    own, groups, top = root.get(BASE) or root, _groups(root), Span(source.path, root.start, root.start)
     if selector and own is root:
         raise SelectorError("which has no `base` and so no variants", top)
     if selector == BASE or own is root or not (selector or groups):
@@ -105,7 +115,8 @@ def selected(source: Source, selector: str, beneath: tuple[Source, ...]) -> list
     indexed = re.fullmatch(r"(.+)\[(\d{1,9})\]", selector)
     pattern = indexed[1] if indexed else selector or "*"
     found = []
-    for name in (name for name in groups if fnmatchcase(name, pattern)):
+    is_name = pattern in root.entries and pattern.startswith((OVERRIDE, ZIP)) and not re.search(r"[*?\[]", pattern)
+    for name in [pattern] if is_name else (name for name in groups if fnmatchcase(name, pattern)):
         group, span = root.entries[name], root.keys[name].span
         size = zip_size(name, group) if name.startswith(ZIP) else 0
         if indexed and int(indexed[2]) >= size:
