@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 EMPTY: Mapping[str, Any] = MappingProxyType({})
 
 
-class Word(Struct, gc=False):
+class Word(Struct, gc=False, cache_hash=True):
     """One argument or value.
 
     `span` is where its first characters were written: for `$ARGS` that is inside the assignment to ARGS, and for a
@@ -37,7 +37,7 @@ class Word(Struct, gc=False):
         return self.known and not self.assumed and not self.maybe
 
 
-class Setting(Struct, gc=False):
+class Setting(Struct, gc=False, cache_hash=True):
     """An exported or prefixed variable, or a key of an environment mapping."""
 
     name: str
@@ -71,7 +71,7 @@ class Command(Struct):
         return self.words[0].text.rpartition("/")[2] if self.words else ""
 
 
-class Argument(Struct):
+class Argument(Struct, cache_hash=True):
     """An engine option written as a key of a mapping, before it is turned into words."""
 
     flag: str

@@ -5,18 +5,18 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any
 
 from checker.core.facts import Word
 from checker.core.source import Span
 from checker.core.structs import Struct
-from checker.engines.arguments import Dialect, Match, is_flag, is_open
+from checker.engines.arguments import Dialect, Item, Match, is_flag, is_open
 from checker.engines.records import Flag
 
 
-class Use(Struct, gc=False):
-    """One occurrence of a flag."""
+class Use(Struct, gc=False, eq=False, order=False):
+    """One occurrence of a flag. The launches that have it at the same place share one object."""
 
     name: str  # the option that it sets
     word: Word
@@ -48,8 +48,8 @@ class Use(Struct, gc=False):
         return flag.renamed.get(texts[0], texts[0]) if flag else texts[0]
 
 
-class Option(Struct):
-    """What a launch says about one option in the end."""
+class Option(Struct, eq=False, order=False):
+    """What a launch says about one option in the end. The launches that say it with the same uses share one object."""
 
     name: str
     value: Any  # a bool for a switch, a list for several values, parsed JSON for JSON, or else the text
@@ -95,20 +95,20 @@ class Options:
         self.leading: tuple[Word, ...] = ()  # the words before the first flag
         self.positional: list[Word] = []  # all that belong to no flag
         self.unread: list[Word] = []  # those that may hold any flags
-        self._settled = 0  # the uses from this one on have no unread word after them
+        self._unsettled = 0  # this many of the uses have an unread word after them
         for entry in filed:
             if entry and is_flag(entry[0].text):
                 self._read(tuple(entry), True)
         self._read(tuple(words), False)
 
     def __iter__(self) -> Iterator[Option]:
-        return (self._option(name, places) for name, places in self._places.items())
+        return map(self._option, self._uses_of)
 
     def get(self, *spellings: str) -> Option | None:
         """The first of some options that is given. Each may be asked for by any of its spellings."""
         for name in map(self.dialect.name_of, spellings):
-            if name in self._places:
-                return self._option(name, self._places[name])
+            if name in self._uses_of:
+                return self._option(name)
         return None
 
     @property
@@ -119,54 +119,31 @@ class Options:
         """Whether it is certain that none of some options is given."""
         return self.complete and self.get(*spellings) is None
 
-    def repeated(self) -> Iterator[list[Use]]:
+    def repeated(self) -> Iterator[tuple[Use, ...]]:
         """The uses of each option that has several."""
-        return ([self.uses[index] for index in places] for places in self._places.values() if len(places) > 1)
+        return (uses for uses in self._uses_of.values() if len(uses) > 1)
 
     @cached_property
-    def _places(self) -> dict[str, list[int]]:
-        places: dict[str, list[int]] = {}
-        for index, use in enumerate(self.uses):
-            places.setdefault(use.name, []).append(index)
-        return places
+    def _uses_of(self) -> dict[str, tuple[Use, ...]]:
+        found: dict[str, tuple[Use, ...]] = {}
+        for use in self.uses:
+            found[use.name] = (*found[use.name], use) if use.name in found else (use,)
+        return found
 
-    def _option(self, name: str, places: list[int]) -> Option:
-        uses = [self.uses[index] for index in places]
-        last = uses[-1]
-        # Dotted keys are gathered into one value that goes last, wherever they were written.
-        if counted := [use for use in uses if use.match.key]:
-            value: Any = {}
-            for use in counted:
-                _put(value, use.match.key, use.value)
-        elif last.flag and last.flag.repeats:
-            counted = uses
-            value = [word.text for use in uses for word in use.values]
-        else:
-            counted, value = [last], last.value
-        lost = tuple(use for use in uses if use not in counted)
-        certain = all(use.certain for use in counted)
-        others = [index for index in places if self.uses[index] is not counted[-1]]
-        otherwise = self._option(name, others) if others and counted[-1].word.maybe else None
-        return Option(name, value, tuple(counted), lost, certain, certain and places[-1] >= self._settled, otherwise)
+    def _option(self, name: str) -> Option:
+        unsettled = sum(use.name == name for use in self.uses[: self._unsettled]) if self._unsettled else 0
+        return _option(self._uses_of[name], unsettled)
 
     def _read(self, words: tuple[Word, ...], filed: bool) -> None:
         self.leading, items = self.dialect.split(words)
         self._set_aside(self.leading, self.dialect.takes_model)
-        for written, following in items:
-            spare = following
-            for word in (written,) if is_flag(written.text) else _alternatives(written):
-                name, match, flag, takes = self.dialect.read(word.text)
-                values, spare = following[:takes], following[1 if takes is None else takes :]
-                if match.inline is not None:
-                    choices = tuple(choice.partition("=")[2] for choice in word.choices)
-                    values = (word._replace(text=match.inline, choices=choices),)
-                self.uses.append(Use(name, word, values, following, match, flag, filed))
-                if is_open(match.written):
-                    self._mark_unread(word)
-            if spare and takes is not None:
+        for item in items:
+            uses, spare, unread = _read_item(self.dialect, item, filed)
+            self.uses += uses
+            if unread:
+                self._mark_unread(*unread)
+            if spare:
                 self._set_aside(spare, self.dialect.takes_model and not self.positional)
-            elif spare and flag is None:
-                self._mark_unread(*(word for word in spare if _may_hold_flags(word)))
 
     def _set_aside(self, words: Sequence[Word], first_is_model: bool) -> None:
         self.positional += words
@@ -175,7 +152,48 @@ class Options:
     def _mark_unread(self, *words: Word) -> None:
         if words:
             self.unread += words
-            self._settled = len(self.uses)
+            self._unsettled = len(self.uses)
+
+
+@cache
+def _read_item(dialect: Dialect, item: Item, filed: bool) -> tuple[list[Use], tuple[Word, ...], list[Word]]:
+    """The uses that a flag makes, the words after it that are not its own, and the words that may hold any flags."""
+    written, following = item
+    uses, unread, takes, flag = [], [], None, None
+    for word in (written,) if is_flag(written.text) else _alternatives(written):
+        name, match, flag, takes = dialect.read(word.text)
+        values = following[:takes]
+        if match.inline is not None:
+            choices = tuple(choice.partition("=")[2] for choice in word.choices)
+            values = (word._replace(text=match.inline, choices=choices),)
+        uses.append(Use(name, word, values, following, match, flag, filed))
+        if is_open(match.written):
+            unread.append(word)
+    if takes is not None:
+        return uses, following[takes:], unread
+    return uses, (), unread if flag else [*unread, *filter(_may_hold_flags, following[1:])]
+
+
+@cache
+def _option(uses: tuple[Use, ...], unsettled: int) -> Option:
+    """The first `unsettled` of the uses have an unread word after them."""
+    last = uses[-1]
+    # Dotted keys are gathered into one value that goes last, wherever they were written.
+    if counted := tuple(use for use in uses if use.match.key):
+        value: Any = {}
+        for use in counted:
+            _put(value, use.match.key, use.value)
+    elif last.flag and last.flag.repeats:
+        counted = uses
+        value = [word.text for use in uses for word in use.values]
+    else:
+        counted, value = (last,), last.value
+    lost = tuple(use for use in uses if use not in counted)
+    certain = all(use.certain for use in counted)
+    otherwise = None
+    if counted[-1].word.maybe and (others := tuple(use for use in uses if use is not counted[-1])):
+        otherwise = _option(others, unsettled - uses[:unsettled].count(counted[-1]))
+    return Option(last.name, value, counted, lost, certain, certain and unsettled < len(uses), otherwise)
 
 
 def _alternatives(word: Word) -> list[Word]:

@@ -54,7 +54,7 @@ def _unchecked(server: Parsed) -> Iterator[str]:
         if not is_flag(argument.flag):
             yield f"the key `{argument.flag[2:]}` of {argument.key.path} makes no flag, so it was not checked"
     for word in server.options.unread:
-        if not (file := server.options.get(*server.engine.config_files)) or word is not file.word:
+        if not (file := server.options.get(*server.engine.config_files)) or word != file.word:
             yield f"the argument `{word.text}` is not known until it runs, so it was not checked"
         elif server.launch.point:  # a file that stands alone has this from its reader
             yield f"the file given to `{file.name}` was not found, so its options were not checked"
@@ -90,16 +90,19 @@ def _of_flags(server: Parsed, window: Window) -> Iterator[FlagFault]:
     if server.entry.moves_model and options.get(*server.engine.model):
         spare = 0
     for use in options.uses:
-        values = tuple([word.text if word.known and "{{" not in word.text else None for word in use.following])
-        for fault in faults_of(use.word.text, values, spare):
-            yield _placed(fault, use)
-        if spare and options.positional and any(word is options.positional[0] for word in use.following):
+        yield from faults_of(use, spare)
+        if spare and options.positional and options.positional[0] in use.following:
             spare = 0
 
 
 @cache
-def _judge(window: Window, entry: str) -> Callable[[str, flag_faults.Values, int], list[EngineFault]]:
+def _judge(window: Window, entry: str) -> Callable[[Use, int], list[FlagFault]]:
     """Most flags recur with the same values, and are judged once."""
+
+    @cache
+    def faults_at(use: Use, spare: int) -> list[FlagFault]:
+        values = tuple([word.text if word.known and "{{" not in word.text else None for word in use.following])
+        return [_placed(fault, use) for fault in faults(use.word.text, values, spare)]
 
     @cache
     def faults(text: str, values: flag_faults.Values, spare: int) -> list[EngineFault]:
@@ -111,7 +114,7 @@ def _judge(window: Window, entry: str) -> Callable[[str, flag_faults.Values, int
         of_value = agreed(window, lambda edition: flag_faults.value_fault(edition, entry, text, values, spare))
         return [fault for fault in (of_name, of_value) if fault]
 
-    return faults
+    return faults_at
 
 
 def _placed(fault: EngineFault, use: Use) -> FlagFault:

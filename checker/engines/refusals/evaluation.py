@@ -8,7 +8,7 @@ from __future__ import annotations
 import itertools
 import math
 from bisect import bisect_left
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator, Set
 from enum import Enum
 from typing import Any
 
@@ -76,44 +76,57 @@ class Evaluation:
         self._history: dict[str, list[tuple[Possible, int]]] = {}  # what a name holds at first and after each rewrite
         self._tests: dict[int, tuple[bool | None, int]] = {}  # by step: whether it happens, or refuses
         self._used = 0
-        self._passes: bool | None = None
 
-    def move_to(self, read: Callable[[str], Possible], given: Callable[[str], bool | None]) -> None:
-        """Goes on to another launch, and keeps what that leaves as it is. Those of one sweep differ in little."""
+    def move_to(
+        self, read: Callable[[str], Possible], given: Callable[[str], bool | None], differing: Set[str] | None = None
+    ) -> None:
+        """Goes on to another launch, and keeps what that leaves as it is. Those of one sweep differ in little.
+
+        `differing` holds every name for which the two may differ, if the caller knows them.
+        """
         self._read, self._given, changed = read, given, 0
-        for name, (bit, values, is_given) in self._inputs.items():
+        for name in self._inputs if differing is None else self._inputs.keys() & differing:
+            bit, values, is_given = self._inputs[name]
             now = bit, read(name), given(name)
             if (now[1] is not values and repr(now[1]) != repr(values)) or now[2] != is_given:
                 self._inputs[name] = now
                 changed |= bit
         if changed:
-            self._passes = None
             self._tests = {at: result for at, result in self._tests.items() if not result[1] & changed}
             for history in self._history.values():
                 while history and history[-1][1] & changed:
                     history.pop()
 
-    def passes(self) -> bool:
-        """Whether no refusal is certain."""
-        if self._passes is None:
-            self._passes = not any(map(self.refuses, self.startup.refusals))
-        return self._passes
+    def refusals(self) -> Iterator[Refusal]:
+        """Those that are certain, in order."""
+        for refusal in self.startup.refusals:
+            known = self._tests.get(refusal.at)
+            if known[0] if known else self.refuses(refusal):
+                yield refusal
 
     def refuses(self, refusal: Refusal) -> bool:
-        return self._test(refusal.at, refusal.when, refusal.test) is True
+        """Whether it is certain. One part that is not true rules it out, so the answer rests on that part alone."""
+        if refusal.at not in self._tests:
+            used, is_met = 0, True
+            for part in _conjuncts(refusal.when, refusal.test):
+                self._used = 0
+                if not self.holds(part, refusal.at):
+                    used, is_met = self._used, False
+                    break
+                used |= self._used
+            self._tests[refusal.at] = is_met, used
+        return bool(self._tests[refusal.at][0])
 
     def happens(self, name: str, rewrite: Rewrite) -> bool | None:
         if self._by_name and name[0] != "_":
             return self._by_name.happens(name, rewrite)
-        return rewrite.when is None or self._test(rewrite.at, None, rewrite.when)
-
-    def _test(self, at: int, precondition: str | None, condition: str) -> bool | None:
-        if at not in self._tests:
+        if rewrite.when is None:
+            return True
+        if rewrite.at not in self._tests:
             outer, self._used = self._used, 0
-            reached = precondition is None or self.holds(parse(precondition), at)
-            self._tests[at] = reached and self.holds(parse(condition), at), self._used
+            self._tests[rewrite.at] = self.holds(parse(rewrite.when), rewrite.at), self._used
             self._used = outer
-        result, used = self._tests[at]
+        result, used = self._tests[rewrite.at]
         self._used |= used
         return result
 
@@ -147,12 +160,16 @@ class Evaluation:
         if op in ("and", "or"):
             decisive = op == "or"
             result: bool | None = not decisive
+            outer = every = self._used
             for part in condition.args:
+                self._used = outer  # a part that decides the whole is all that the whole rests on
                 found = self.holds(part, at)
                 if found is decisive:
                     return decisive
                 if found is None:
                     result = None
+                every |= self._used
+            self._used = every
             return result
         if op == "not":
             found = self.holds(condition.args[0], at)
@@ -218,6 +235,11 @@ class Evaluation:
             except ERRORS:
                 failed = True
         return results, failed
+
+
+def _conjuncts(*conditions: str | None) -> Iterator[Term]:
+    for condition in map(parse, filter(None, conditions)):
+        yield from condition.args if condition.op == "and" else (condition,)
 
 
 def _bounded(value: Any) -> Any:

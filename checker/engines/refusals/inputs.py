@@ -41,6 +41,11 @@ class Inputs:
         """Those of a launch that sets nothing."""
         return Inputs(self.edition, self.startup, Options(self.options.dialect, ()), {})
 
+    def differences(self, other: Inputs) -> set[str]:
+        """The names that may stand for something else in another launch of the same release."""
+        options, variables = self._by_name.items() ^ other._by_name.items(), self.env.items() ^ other.env.items()
+        return {name for name, _ in (*options, *variables)} | (self._open ^ other._open)
+
     def evaluation(self, facts: Mapping[str, Possible], by_name: Evaluation | None = None) -> Evaluation:
         return Evaluation(self.startup, self.reader(facts), self.given, by_name)
 
@@ -74,10 +79,8 @@ class Inputs:
         if name in self._open:
             return ANYTHING
         option = self.option(name)
-        record = self.edition.flag(self.flag(name) or "") if option else None
-        if option is None or record is None:
-            return _default(self.edition, self.startup, name)
-        return _written(option, record, self.edition)
+        written = _written(option, self.flag(name) or "", self.edition) if option else None
+        return written or _default(self.edition, self.startup, name)
 
 
 @cache
@@ -127,8 +130,11 @@ def _exported(word: Word) -> Possible:
     return ANYTHING if word.maybe else (word.text,) if _is_known(word) else _SOME
 
 
-def _written(option: Option, record: Flag, edition: Edition) -> Possible:
-    """A value that does not fit its flag is left to the rule on values."""
+@cache
+def _written(option: Option, flag: str, edition: Edition) -> Possible | None:
+    """None if the release lacks the flag. A value that does not fit its flag is left to the rule on values."""
+    if (record := edition.flag(flag)) is None:
+        return None
     words = [word for use in option.uses for word in (use.word, *use.values)]
     used = option.uses[-1].flag
     if any(word.maybe for word in words) or (used and used.sets and not used.same):
