@@ -59,9 +59,13 @@ def gives_value(source: Source, place: Span) -> bool:
 def tells_apart(source: Source, old: str, new: str) -> bool:
     """Whether a line picks variables by a part that only one of two names has, as `env | grep ^OLD_` does."""
     old_parts, new_parts = _parts(old), _parts(new)
-    places = (*_differing_part(old, new).finditer(source.text), *_CASELESS_SEARCH.finditer(source.text))
-    lines = {source.line(source.position(place.start())[0]) for place in places}
+    lines = {*_lines(source, _differing_part(old, new)), *_lines(source, _CASELESS_SEARCH)}
     return any(found.isdisjoint(old_parts) != found.isdisjoint(new_parts) for found in map(_fragments, lines))
+
+
+@cache
+def _lines(source: Source, pattern: re.Pattern[str]) -> list[str]:
+    return [source.line(source.position(place.start())[0]) for place in pattern.finditer(source.text)]
 
 
 @cache
@@ -70,6 +74,7 @@ def _differing_part(old: str, new: str) -> re.Pattern[str]:
     return re.compile(rf"(?:{parts or '(?!)'})_?(?!\w)")
 
 
+@cache
 def _fragments(line: str) -> set[str]:
     """The words of a line that may be used as a part of a variable's name."""
     line = line.upper() if (is_listing := _ENVIRONMENT_LISTING.search(line)) else line
@@ -102,12 +107,18 @@ def files_naming(side: Snapshot, path: str) -> frozenset[str]:
     """The files that may run or bring in this one: those that have its name, and those that have theirs."""
     found, pending = {path}, [path]
     while pending:
-        named = pending.pop()
-        for source in working_files(side):
-            if source.path not in found and names_file(source, named, side.tree):
-                found.add(source.path)
-                pending.append(source.path)
+        callers = _naming_directly(side, pending.pop()) - found
+        found |= callers
+        pending += callers
     return frozenset(found - {path})
+
+
+@cache
+def _naming_directly(side: Snapshot, path: str) -> set[str]:
+    """A retired file, such as an old config, runs nothing."""
+    name = posixpath.basename(path)
+    naming = (source for source in working_files(side) if name in source.text and names_file(source, path, side.tree))
+    return {source.path for source in naming if not (side.layout and side.layout.is_retired(source.path)) or side.is_checked(source.path)}
 
 
 def names_file(source: Source, path: str, tree: Tree) -> bool:

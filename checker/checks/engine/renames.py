@@ -74,7 +74,7 @@ def variable_edits(side: Snapshot, catalog: Catalog, path: str, name: str) -> tu
         edits = _conversion_edits(source, users, conversions)
     if new is None or any(occurrences(source, new)) or tells_apart(source, name, new):
         return ()
-    others = (other for other in working_files(side.whole) if other.path != source.path)
+    others = (other for other in _concerned(side.whole, name, new) if other.path != source.path)
     return () if any(_stops_rename(side, other, path, users, name, new) for other in others) else edits
 
 
@@ -150,10 +150,7 @@ def _new_variable_name(side: Snapshot, catalog: Catalog, path: str, name: str, u
 
 def _stops_rename(side: Snapshot, other: Source, path: str, users: Users, old: str, new: str) -> bool:
     """Whether another file would still read, pass on or set a variable that is renamed in `path`."""
-    sets_either, uses_old = _mentions(other, old, new)
-    if uses_old or not (sets_either or tells_apart(other, old, new)):
-        return uses_old
-    if other.path in users.files or names_file(other, path, side.tree):
+    if _uses(other, old) or other.path in users.files or names_file(other, path, side.tree):
         return True
     if any(names_file(source, other.path, side.tree) for source in side.tree.find_all(users.files)):
         return True
@@ -163,10 +160,19 @@ def _stops_rename(side: Snapshot, other: Source, path: str, users: Users, old: s
 
 
 @cache
-def _mentions(source: Source, old: str, new: str) -> tuple[bool, bool]:
-    """Whether a file has either name, and whether it does anything with the old one but give it a value."""
-    places = list(occurrences(source, old))
-    return bool(places) or any(occurrences(source, new)), not all(gives_value(source, place) for place in places)
+def _concerned(side: Snapshot, old: str, new: str) -> list[Source]:
+    """The files that have either of two names, or that tell them apart."""
+    return [
+        source
+        for source in working_files(side)
+        if any(occurrences(source, old)) or any(occurrences(source, new)) or tells_apart(source, old, new)
+    ]
+
+
+@cache
+def _uses(source: Source, name: str) -> bool:
+    """Whether a file does anything with a variable but give it a value."""
+    return not all(gives_value(source, place) for place in occurrences(source, name))
 
 
 def _starts_published_images(side: Snapshot, path: str) -> bool:
@@ -175,6 +181,7 @@ def _starts_published_images(side: Snapshot, path: str) -> bool:
     return all(image and release_of(image.text).exact for image in images)
 
 
+@cache
 def _keeps_its_variables(side: Snapshot, path: str) -> bool:
     """Whether what a file sets goes to its own launches. An image, a `.env` file or a library serves any."""
     if not is_readable(side.tree, path) or is_dockerfile(path) or side.is_shared(path):
