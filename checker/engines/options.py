@@ -156,7 +156,7 @@ class Options:
 
 
 @cache
-def _read_item(dialect: Dialect, item: Item, filed: bool) -> tuple[list[Use], tuple[Word, ...], list[Word]]:
+def _read_item(dialect: Dialect, item: Item, filed: bool) -> tuple[tuple[Use, ...], tuple[Word, ...], tuple[Word, ...]]:
     """The uses that a flag makes, the words after it that are not its own, and the words that may hold any flags."""
     written, following = item
     uses, unread, takes, flag = [], [], None, None
@@ -169,9 +169,9 @@ def _read_item(dialect: Dialect, item: Item, filed: bool) -> tuple[list[Use], tu
         uses.append(Use(name, word, values, following, match, flag, filed))
         if is_open(match.written):
             unread.append(word)
-    if takes is not None:
-        return uses, following[takes:], unread
-    return uses, (), unread if flag else [*unread, *filter(_may_hold_flags, following[1:])]
+    if takes is None and flag is None:
+        unread += filter(_may_hold_flags, following[1:])
+    return tuple(uses), () if takes is None else following[takes:], tuple(unread)
 
 
 @cache

@@ -5,10 +5,11 @@ from __future__ import annotations
 import json
 import posixpath
 from collections.abc import Iterator, Mapping
+from functools import cache
 
 from checker.core.facts import Argument, Launch, Word
 from checker.core.nodes import Map, Node, Scalar, Seq
-from checker.core.source import Source, Text
+from checker.core.source import Source, Span, Text
 from checker.core.yaml import read_yaml
 from checker.engines.engine import engine_named
 from checker.engines.parsed import parsed
@@ -47,13 +48,18 @@ def with_config_file(launch: Launch, path: str, script: str, tree: Tree, written
 
 def _read(path: str, script: str, tree: Tree, written: Mapping[str, Word]) -> Node | None:
     if path in written:
-        text = Spliced(pieces_of(written[path]), written[path].span)
-        parsed = read_yaml(Source(text.path, text.text))
-        return placed(parsed.root, text) if parsed.root and parsed.root.entries else None
+        return _read_written(pieces_of(written[path]), written[path].span)
     candidates = (posixpath.join(posixpath.dirname(script), path), path.removeprefix("/workspace/"))
     source = next(filter(None, map(tree.find, candidates)), None)
     root = read_yaml(source).root if source else None
     return root if root and root.entries else None
+
+
+@cache
+def _read_written(pieces: tuple[Word, ...], span: Span) -> Node | None:
+    text = Spliced(pieces, span)
+    root = read_yaml(Source(text.path, text.text)).root
+    return placed(root, text) if root and root.entries else None
 
 
 def placed(node: Node, text: Text) -> Node:

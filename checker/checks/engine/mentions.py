@@ -115,10 +115,14 @@ def files_naming(side: Snapshot, path: str) -> frozenset[str]:
 
 @cache
 def _naming_directly(side: Snapshot, path: str) -> set[str]:
-    """A retired file, such as an old config, runs nothing."""
     name = posixpath.basename(path)
     naming = (source for source in working_files(side) if name in source.text and names_file(source, path, side.tree))
-    return {source.path for source in naming if not (side.layout and side.layout.is_retired(source.path)) or side.is_checked(source.path)}
+    return {source.path for source in naming if not _is_out_of_use(side, source.path)}
+
+
+def _is_out_of_use(side: Snapshot, path: str) -> bool:
+    """Whether a file is retired, as an old config is, and no config runs it."""
+    return side.layout is not None and side.layout.is_retired(path) and not side.layout.keys_using([path])
 
 
 def names_file(source: Source, path: str, tree: Tree) -> bool:

@@ -17,9 +17,12 @@ from checker.repo.tree import Tree
 
 
 def client_of(command: Command, tree: Tree | None) -> Client | None:
-    if len(command.words) < 3:
-        return None
-    return _client(" ".join([word.text for word in command.words[:4]]), tree)
+    return _client_at(command.words[:4], tree) if len(command.words) >= 3 else None
+
+
+@cache
+def _client_at(words: tuple[Word, ...], tree: Tree | None) -> Client | None:
+    return _client(" ".join([word.text for word in words]), tree)
 
 
 @cache
@@ -40,16 +43,18 @@ def arguments_of(command: Command) -> Iterator[tuple[str, Word]]:
 def mismatches(side: Snapshot) -> Iterator[Fault]:
     for deployment in deployments(side):
         if deployment.servers and not deployment.recipe:
-            yield from _unserved_models(side, deployment)
+            if any(_names(side, server) for server in deployment.servers):
+                yield from _unserved_models(side, deployment)
             yield from _unserved_metrics(side, deployment)
 
 
 def _unserved_models(side: Snapshot, deployment: Deployment) -> Iterator[Fault]:
     tree, server = side.policy.tree, deployment.servers[0]
     for command in deployment.commands:
-        client = client_of(command, tree)
-        given = dict(arguments_of(command)) if client else {}
-        asked = next((given[flag] for flag in client.model if flag in given), None) if client else None
+        if (client := client_of(command, tree)) is None:
+            continue
+        given = dict(arguments_of(command))
+        asked = next((given[flag] for flag in client.model if flag in given), None)
         if not (asked and asked.known and asked.text and _is_aimed_at(side, given, server)):
             continue
         # A word that is not known may be a flag that gives another name.

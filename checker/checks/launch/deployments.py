@@ -53,11 +53,14 @@ def _servers(side: Snapshot, launches: Sequence[Launch]) -> tuple[Parsed, ...]:
     return tuple(parsed(launch, side.policy.tree) for launch in launches)
 
 
-def servers(side: Snapshot) -> Iterator[tuple[Deployment, Parsed, EngineLaunch]]:
+@cache
+def servers(side: Snapshot) -> list[tuple[Deployment, Parsed, EngineLaunch]]:
     """Each server, with its deployment and its engine's data."""
-    for deployment in deployments(side):
-        for server in deployment.servers:
-            yield deployment, server, engine_launch(server.launch.engine, side.policy.tree)
+    return [
+        (deployment, server, engine_launch(server.launch.engine, side.policy.tree))
+        for deployment in deployments(side)
+        for server in deployment.servers
+    ]
 
 
 def is_known(option: Option) -> bool:

@@ -127,7 +127,7 @@ class Language(Struct):
     pattern: Callable[[Shell, Token | None], Word]
 
 
-class Shell(msgspec.Struct):
+class Shell(msgspec.Struct, gc=False):
     """All that one evaluation knows. The other modules of this package are functions over it."""
 
     language: Language

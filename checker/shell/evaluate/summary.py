@@ -7,6 +7,7 @@ from collections.abc import Iterable, Mapping
 from functools import cache
 
 from checker.core.facts import Word
+from checker.core.source import Span
 from checker.core.structs import Struct
 from checker.shell.evaluate.arithmetic import targets
 from checker.shell.evaluate.state import Variable
@@ -28,7 +29,7 @@ _BINDING = frozenset({"unset", "read", "mapfile", "readarray", "getopts", "let"}
 _FAR_REACHING = frozenset({"source", ".", "eval", "shopt"})
 
 
-class Summary(Struct):
+class Summary(Struct, eq=False, order=False):
     assigns: frozenset[str]  # names that are not local to it
     overwrites: frozenset[str]  # those that it does not only append to
     exports: bool  # or it changes the shell in a way that `assigns` does not tell
@@ -115,11 +116,15 @@ def summaries_of(statement: Compound, functions: Mapping[str, Function]) -> list
 
 
 def effects_of(function: Function, functions: Mapping[str, Function], needles: tuple[str, ...]) -> Effects:
-    summaries = summaries_of(function, functions)
+    return _effects(tuple(summaries_of(function, functions)), function.span, needles)
+
+
+@cache
+def _effects(summaries: tuple[Summary, ...], span: Span, needles: tuple[str, ...]) -> Effects:
     assigns = {name for summary in summaries for name in summary.assigns} - {"IFS"}
     return Effects(
         summaries[0].forwards or any(needle in summary.words for summary in summaries for needle in needles),
         any(summary.exports for summary in summaries),
-        {name: Variable(unknown(name, function.span)) for name in sorted(assigns)},
+        {name: Variable(unknown(name, span)) for name in sorted(assigns)},
         frozenset().union(*(summary.reads for summary in summaries)),
     )
