@@ -221,7 +221,8 @@ class Catalog:
         found: dict[str, dict[str, None]] = {}
         for amendment in self.overlay.flags:
             for name in amendment.names:
-                for spelling in (*[name] * amendment.add, *amendment.aliases, *amendment.negations):
+                added = [name] if amendment.add else []
+                for spelling in (*added, *amendment.aliases, *amendment.negations):
                     found.setdefault(spelling, {})[name] = None
         for name, history in self._histories("flags"):
             for facts in filter(None, history):

@@ -90,8 +90,6 @@ class Flag(Model):
     """Names that a plugin registers, which are taken wherever its value holds a name."""
     dest: str | None = None
     """The attribute that the parser puts its value in, when that is not its name."""
-    fills: str | None = None
-    """The field that declares it, as `Class.field`."""
     initial: str | None = None
     """Its declared default as JSON, unless that is computed."""
     default: Literal["on", "auto"] | None = None

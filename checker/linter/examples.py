@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from datetime import date
 from typing import NamedTuple
 
 from checker.checks.findings import Report
@@ -33,10 +32,10 @@ def support_files(tree: Tree) -> dict[str, str]:
     return {path: source.text for path in tree.paths if path.startswith(_SUPPORT) and (source := tree.find(path))}
 
 
-def run_example(rule: Rule, example: Example, support: dict[str, str], today: date | None = None) -> Report:
+def run_example(rule: Rule, example: Example, support: dict[str, str]) -> Report:
     files = support | example.files
     tree = MemoryTree({**files, **(example.change or {})})
-    head = Snapshot(tree, Policy(tree, today=today))
+    head = Snapshot(tree, Policy(tree))
     own = head.rules[rule.id]
     # A waiver is known to be unused only once the rule that it names has run.
     others = [
@@ -49,7 +48,7 @@ def run_example(rule: Rule, example: Example, support: dict[str, str], today: da
     return check_change(Change(base, head, merged=example.merged, messages=messages), [own, *others])
 
 
-def failures(rule: Rule, support: dict[str, str], today: date | None = None) -> Iterator[Failure]:
+def failures(rule: Rule, support: dict[str, str]) -> Iterator[Failure]:
     """Raises UsageError for a rule whose check is not valid."""
     params_of(rule)
     examples = rule.file.examples
@@ -59,7 +58,7 @@ def failures(rule: Rule, support: dict[str, str], today: date | None = None) -> 
         written = rule.node.get("examples", group) if rule.node else None
         for number, (example, node) in enumerate(zip(listed, written.items if written else (), strict=True), 1):
             try:
-                fault = _fault(rule, run_example(rule, example, support, today), group == "failing")
+                fault = _fault(rule, run_example(rule, example, support), group == "failing")
             except UsageError as error:
                 if str(error).startswith(rule.source.path):
                     raise

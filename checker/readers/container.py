@@ -61,7 +61,8 @@ def script_call(words: Sequence[Word]) -> Sequence[Word]:
 
 def script_file(name: str, folder: str, mounts: Sequence[Mount], beside: str, tree: Tree) -> Source | None:
     """The file of the repository that a container runs under a name."""
-    paths = (posixpath.normpath(posixpath.join(start, name)) for start in (folder, *_ON_PATH * ("/" not in name)))
+    folders = (folder,) if "/" in name else (folder, *_ON_PATH)
+    paths = (posixpath.normpath(posixpath.join(start, name)) for start in folders)
     found = next(filter(None, (mounted_file(path, mounts, beside, tree) for path in paths)), None)
     return tree.find(found) if found else None
 

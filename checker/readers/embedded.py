@@ -83,13 +83,13 @@ def script_facts(script: Word, tree: Tree, env: Env, image: Word | None, argumen
         return FileFacts(path)
     facts = read_script(_Script(pieces_of(script), script.span), tree, True, env, image, tuple(arguments))
     faults = [fault for fault in facts.faults if fault.code != "missing-source"]
-    skipped = [Skipped(path, "a script in it cannot be parsed, so its commands were not checked")] * facts.broken
+    unparsed = Skipped(path, "a script in it cannot be parsed, so its commands were not checked")
     if not script.known:  # what is filled in may mend it
         faults = [fault._replace(certain=False) for fault in faults]
     return facts._replace(
         commands=tuple(command if command.image else command._replace(image=image) for command in facts.commands),
         faults=tuple(faults),
-        skipped=(*facts.skipped, *skipped),
+        skipped=(*facts.skipped, unparsed) if facts.broken else facts.skipped,
         broken=False,
     )
 

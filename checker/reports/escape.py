@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from checker.core.secrets import redact
 
@@ -47,13 +47,19 @@ def plain(text: str) -> str:
 def code_span(text: str) -> str:
     """Markdown that shows the text as it is. GitHub makes no link or mention inside one."""
     text = plain(text) or " "
-    fence = "`" * (longest_backticks(text) + 1)
+    fence = "`" * (_longest_backticks(text) + 1)
     padding = " " if text.strip() and (text[0] in "` " or text[-1] in "` ") else ""
     return f"{fence}{padding}{text}{padding}{fence}"
 
 
-def longest_backticks(text: str) -> int:
+def _longest_backticks(text: str) -> int:
     return max(map(len, re.findall("`+", text)), default=0)
+
+
+def fenced(lines: Sequence[str], language: str) -> list[str]:
+    """A block of Markdown that no run of backticks in the lines can close."""
+    fence = "`" * max(3, _longest_backticks("\n".join(lines)) + 1)
+    return [fence + language, *lines, fence]
 
 
 def markdown(text: str) -> str:

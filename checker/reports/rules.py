@@ -9,7 +9,7 @@ from itertools import groupby
 
 from checker.config.policy import FOLDER
 from checker.config.rules import Example, Rule
-from checker.reports.escape import plain
+from checker.reports.escape import fenced, plain
 
 _HEAD = """# Rules
 
@@ -21,34 +21,35 @@ _LANGUAGES = {"sh": "bash", "yaml": "yaml", "yml": "yaml", "py": "python", "json
 _LONGEST_EXAMPLE = 14  # lines
 
 
-def _level(rule: Rule) -> str:
+def level(rule: Rule) -> str:
     return rule.severity if rule.enabled else "off"
 
 
-def _own_file(rule: Rule) -> str | None:
+def own_file(rule: Rule) -> str | None:
     return rule.source.path if rule.source.path.startswith(FOLDER) else None
+
+
+def prose(rule: Rule) -> dict[str, str]:
+    file = rule.file
+    return {"summary": file.summary.strip(), "rationale": file.rationale.strip(), "remedy": file.remedy.strip()}
+
+
+def language_of(path: str) -> str:
+    return _LANGUAGES.get(path.rpartition(".")[2], "text")
 
 
 def as_text(rules: Sequence[Rule]) -> str:
     width = max((len(rule.id) for rule in rules), default=0)
-    notes = [f" ({path})" if (path := _own_file(rule)) else "" for rule in rules]
+    notes = [f" ({path})" if (path := own_file(rule)) else "" for rule in rules]
     return "\n".join(
-        plain(f"{rule.id:{width}}  {_level(rule):7}  {rule.file.summary.strip()}{note}")
+        plain(f"{rule.id:{width}}  {level(rule):7}  {rule.file.summary.strip()}{note}")
         for rule, note in zip(rules, notes, strict=True)
     )
 
 
 def as_json(rules: Sequence[Rule]) -> str:
     listed = [
-        {
-            "id": rule.id,
-            "severity": _level(rule),
-            "kind": rule.kind_name,
-            "summary": rule.file.summary.strip(),
-            "rationale": rule.file.rationale.strip(),
-            "remedy": rule.file.remedy.strip(),
-            "path": _own_file(rule),
-        }
+        {"id": rule.id, "severity": level(rule), "kind": rule.kind_name, **prose(rule), "path": own_file(rule)}
         for rule in rules
     ]
     return json.dumps({"version": 1, "rules": listed}, indent=2)
@@ -58,7 +59,7 @@ def as_markdown(rules: Sequence[Rule]) -> str:
     lines = [_HEAD, "| Rule | Severity | Finds |", "|---|---|---|"]
     for rule in rules:
         summary = " ".join(rule.file.summary.split()).replace("|", "\\|")
-        lines.append(f"| [{rule.id}](#{re.sub('[/.]', '', rule.id)}) | {_level(rule)} | {summary} |")
+        lines.append(f"| [{rule.id}](#{re.sub('[/.]', '', rule.id)}) | {level(rule)} | {summary} |")
     for family, members in groupby(rules, lambda rule: rule.id.partition("/")[0]):
         lines += ["", f"## {family}/"]
         for rule in members:
@@ -69,7 +70,7 @@ def as_markdown(rules: Sequence[Rule]) -> str:
 def _section(rule: Rule) -> Iterator[str]:
     file = rule.file
     yield f"### {rule.id}"
-    yield f"**{_level(rule).capitalize()}.** {file.summary}"
+    yield f"**{level(rule).capitalize()}.** {file.summary}"
     yield from filter(None, (file.rationale, file.remedy and f"**Remedy.** {file.remedy}"))
     for verdict, examples in (("Fails", file.examples.failing), ("Passes", file.examples.passing)):
         yield from next(filter(None, (_shown(verdict, example) for example in examples)), ())
@@ -82,8 +83,4 @@ def _shown(verdict: str, example: Example) -> list[str]:
     ((path, text),) = example.files.items()
     if text.count("\n") > _LONGEST_EXAMPLE:
         return []
-    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
-    return [
-        f"{verdict}, in `{path}`:",
-        f"{fence}{_LANGUAGES.get(path.rpartition('.')[2], 'text')}\n{text.rstrip()}\n{fence}",
-    ]
+    return [f"{verdict}, in `{path}`:", "\n".join(fenced([text.rstrip()], language_of(path)))]

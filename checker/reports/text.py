@@ -70,8 +70,8 @@ def _fitting(groups: Sequence[list[Finding]], side: Snapshot, room: int) -> list
     return [shown[index] for index in sorted(shown)]
 
 
-def _styled(text: str, colour: str | None = None) -> str:
-    return text if os.environ.get("NO_COLOR") else click.style(text, fg=colour, bold=True)
+def styled(text: str, colour: str | None = None, bold: bool = True) -> str:
+    return text if os.environ.get("NO_COLOR") or not (colour or bold) else click.style(text, fg=colour, bold=bold)
 
 
 def _where(place: Place) -> str:
@@ -82,7 +82,7 @@ def block(group: Sequence[Finding], side: Snapshot, remedy: bool = True) -> Iter
     """Findings that say the same: the first in full, then the places of the rest."""
     first, place = group[0], side.place(group[0].span)
     colour = _COLOURS[first.severity]
-    yield f"{_styled(f'{first.severity}[{first.rule.id}]', colour)}: {plain(first.message)}"
+    yield f"{styled(f'{first.severity}[{first.rule.id}]', colour)}: {plain(first.message)}"
     yield f"  --> {_where(place)}"
     if first.span.end > first.span.start and (source := side.tree.find(place.path)):
         yield from _excerpt(place._replace(text=hidden_line(source, place.line)), colour)
@@ -117,7 +117,7 @@ def _excerpt(place: Place, colour: str) -> Iterator[str]:
     indent, reach = _width(before[cut:]), min(_width(marked[cut:]), _width(shown))
     number = f"{place.line:>4}"
     yield f"{number} | {shown}"
-    yield f"{' ' * len(number)} | {' ' * indent}{_styled('^' * max(reach - indent, 1), colour)}"
+    yield f"{' ' * len(number)} | {' ' * indent}{styled('^' * max(reach - indent, 1), colour)}"
 
 
 def _width(text: str) -> int:
@@ -134,7 +134,7 @@ def _not_checked(skipped: Sequence[Skipped]) -> Iterator[str]:
         paths = [row.path for row in rows if row.reason == reason]
         others = {row.path for row in rows if row.reason != reason}
         likewise = f" (and likewise, with other names, in {count(len(others), 'file')})" if others else ""
-        yield f"{_styled('not checked')}: {plain(listing(paths, 2))}: {plain(reason)}{likewise}"
+        yield f"{styled('not checked')}: {plain(listing(paths, 2))}: {plain(reason)}{likewise}"
     if causes:
         yield ""
 
@@ -146,4 +146,4 @@ def summary(report: Report) -> str:
         line += f", {len(report.baselined)} in the baseline"
     fixable = sum(bool(finding.fix) for finding in report.findings)
     advice = f"; `policy check --fix` mends {fixable}" if fixable else ""
-    return _styled(line, "red" if report.fails() else "green") + advice
+    return styled(line, "red" if report.fails() else "green") + advice

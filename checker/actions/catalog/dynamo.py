@@ -5,13 +5,13 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from checker.actions.catalog.package import Package
+from checker.actions.catalog.package import Package, imported_from
 from checker.core.errors import UsageError
 from checker.engines.records import Facts
 
 _FLAG = r'f?"--[a-z][\w{}-]*"'
 _DECLARED = re.compile(rf'(?:add_argument\(|"flags": \[|flag_name=|obsolete_flag=)((?:\s*{_FLAG},?)+)')
-_IMPORTED = re.compile(r"^\s*from (dynamo[\w.]*|\.[\w.]*) import (\([^)]*\)|.*)", re.MULTILINE)
+_IMPORTED = re.compile(r"^\s*from (?=dynamo|\.)(\.*)([\w.]*) import (\([^)]*\)|.*)", re.MULTILINE)
 
 
 def read_flags(package: Package, engine: str) -> dict[str, Facts]:
@@ -28,9 +28,7 @@ def read_flags(package: Package, engine: str) -> dict[str, Facts]:
 
 
 def _imports(package: Package, path: str, text: str) -> Iterator[str]:
-    for origin, names in _IMPORTED.findall(text):
-        dots = len(origin) - len(origin.lstrip("."))
-        parents = path.split("/")[:-dots] if dots else []
-        stem = "/".join([*parents, *filter(None, origin.split("."))])
-        stems = [stem, f"{stem}/__init__", *(f"{stem}/{name}" for name in re.findall(r"\w+", names))]
-        yield from (f"{found}.py" for found in stems if f"{found}.py" in package.paths)
+    for dots, origin, names in _IMPORTED.findall(text):
+        module = imported_from(path, len(dots), origin)
+        below = (f"{module}.{name}" for name in re.findall(r"\w+", names))
+        yield from filter(None, map(package.module_path, (module, *below)))

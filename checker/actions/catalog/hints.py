@@ -6,10 +6,10 @@ import re
 from collections.abc import Iterator
 from typing import Any, Literal
 
-from checker.actions.catalog.expressions import listed
+from checker.actions.catalog.expressions import texts_of
 from checker.actions.catalog.reader import Reader
 from checker.actions.catalog.schemas import enum_members
-from checker.actions.catalog.symbols import UNKNOWN, Class, Generic, is_text
+from checker.actions.catalog.symbols import UNKNOWN, Class, Generic
 from checker.config.loading import Model
 from checker.config.tables import layers
 from checker.engines.records import Facts
@@ -90,8 +90,7 @@ def _names_in(reader: Reader, found: Any) -> list[str]:
     """None at all if any cannot be read."""
     if isinstance(found, Class):
         return list(enum_members(reader, found))
-    names = list(found.arguments) if isinstance(found, Generic) and found.name == "Literal" else listed(found) or []
-    return names if all(map(is_text, names)) else []
+    return texts_of(list(found.arguments) if isinstance(found, Generic) and found.name == "Literal" else found)
 
 
 def _registered_by_calls(reader: Reader, registry: Registry) -> Iterator[str]:

@@ -64,6 +64,10 @@ class Package:
         requirement = rf"(?m)^Requires-Dist: {re.escape(distribution)}(?:\[.*\])?==({VERSION})"
         return next((version for path in paths for version in re.findall(requirement, self.text(path))), None)
 
+    def module_path(self, dotted: str) -> str | None:
+        stem = dotted.replace(".", "/")
+        return next((path for path in (f"{stem}/__init__.py", f"{stem}.py") if path in self.paths), None)
+
     def text(self, path: str) -> str:
         return b"".join(self._blocks(path)).decode("utf-8-sig", "replace")
 
@@ -87,6 +91,12 @@ class Package:
 
     def _open(self, path: str) -> IO[bytes]:
         return self._wheel.open(path) if self._wheel else (self._root / path).open("rb")
+
+
+def imported_from(path: str, dots: int, module: str | None) -> str:
+    """The whole name of the module in a file's `from ..module import`."""
+    parents = path.split("/")[:-dots] if dots else []
+    return ".".join(filter(None, [*parents, module]))
 
 
 def _root_of(name: str, folder: Path) -> Path:

@@ -65,8 +65,7 @@ class Reader(Expressions):
         self._depth = 0
 
     def module(self, name: str) -> Module | None:
-        stem = name.replace(".", "/")
-        path = next((file for file in (f"{stem}.py", f"{stem}/__init__.py") if file in self.package.paths), None)
+        path = self.package.module_path(name)
         return self._modules.setdefault(path, Module(self.package, path)) if path else None
 
     def need_module(self, name: str) -> Module:
@@ -264,7 +263,7 @@ class Reader(Expressions):
         if isinstance(block, cst.If):
             truth = self.truth(block.test, frame)
             inner = frame if truth is not None else replace(frame, doubtful=True)
-            branches = [block.body] * (truth is not False) + [block.orelse] * (truth is not True)
+            branches = [block.body, block.orelse] if truth is None else [block.body if truth else block.orelse]
             return any([branch is None or self._block(branch, inner, results) for branch in branches])  # noqa: C419
         return self._statement(block, frame, results)
 

@@ -32,7 +32,7 @@ class Opened(NamedTuple):
 def catalog_in(folder: Path, engine: str) -> Path:
     """The shipped catalogs lie in a folder for each engine, and a repository's own lie side by side."""
     shipped_form = folder / shipped_path(engine)
-    return shipped_form if shipped_form.is_file() else folder / f"{engine}{CATALOG}"
+    return shipped_form if shipped_form.is_file() or folder.resolve() == SHIPPED else folder / f"{engine}{CATALOG}"
 
 
 def read_stored(file: Path, engine: str) -> Facts:

@@ -123,7 +123,8 @@ class Schemas:
             numbers = [value for value in enum_members(self.reader, enum).values() if type(value) is int]
             self.classes[enum.name] = self.classes.get(enum.name) or {"enum": [], "x-fold": "case"}
             self.classes[enum.name]["enum"] = list(dict.fromkeys([*self.classes[enum.name]["enum"], *named, *numbers]))
-            return any_of([{"$ref": f"#/$defs/{enum.name}"}, *[NULL] * (None in kinds)])
+            reference = {"$ref": f"#/$defs/{enum.name}"}
+            return any_of([reference, NULL]) if None in kinds else reference
         return {}
 
 

@@ -60,11 +60,9 @@ def catalog_text(stored: Facts) -> str:
 
 def release_in(stored: Facts, version: str) -> Extracted:
     """What was extracted of a release that the catalog holds."""
-    so_far = {release for release in stored["releases"] if version_key(release) <= version_key(version)}
     tables: dict[str, Facts] = {table: {} for table in TABLES}
     for table, names in tables.items():
         for name, changes in stored.get(table, {}).items():
-            facts = next((changes[release] for release in reversed(changes) if release in so_far), None)
-            if facts is not None:
+            if (facts := dict(_states(changes, stored["releases"]))[version]) is not None:
                 names[name] = facts
     return Extracted(**tables)

@@ -11,7 +11,7 @@ import libcst as cst
 from libcst.helpers import get_full_name_for_node
 from libcst.metadata import MetadataWrapper, PositionProvider
 
-from checker.actions.catalog.package import Package
+from checker.actions.catalog.package import Package, imported_from
 from checker.core.errors import UsageError
 
 
@@ -105,8 +105,8 @@ class Module:
                 whole = alias.evaluated_name if alias.asname else alias.evaluated_name.partition(".")[0]
                 yield alias.evaluated_alias or whole, Imported(whole)
             return
-        parents = self.path.split("/")[: -len(node.relative)] if node.relative else []
-        origin = ".".join([*parents, *([get_full_name_for_node(node.module) or ""] if node.module else [])])
+        written = get_full_name_for_node(node.module) if node.module else None
+        origin = imported_from(self.path, len(node.relative), written)
         if isinstance(node.names, cst.ImportStar):
             yield "*", Imported(origin)
         else:

@@ -43,10 +43,10 @@ def wanted(side: Snapshot) -> dict[str, list[tuple[Revision, ...]]]:
 
 
 def upstreams(engine: str, locations: Sequence[str], scratch: Path) -> list[Upstream]:
-    """The given repositories, or else that of the engine's makers."""
+    """The given repositories, or else that of the engine's makers, if it is read from one."""
     hints = hints_of(engine)
-    folders = ((location, Path(tempfile.mkdtemp(dir=scratch))) for location in locations or [hints.repository])
-    return [Upstream(location, hints.sparse, folder) for location, folder in folders]
+    known = filter(None, locations or [hints.repository])
+    return [Upstream(location, hints.sparse, Path(tempfile.mkdtemp(dir=scratch))) for location in known]
 
 
 class Syncer:
@@ -96,7 +96,8 @@ class Syncer:
         self._written[commit] = fields = fields | {"names": sorted(names)}
         self._write({commit_path(self._catalog.name, commit): commit_text(fields).encode()})
         changed = count(len(fields["flags"]), "flag"), count(len(fields["variables"]), "variable")
-        return Outcome("added", f"{listing(changed)} differ from {fields['base']}{'; ' * bool(note)}{note}")
+        detail = f"{listing(changed)} differ from {fields['base']}"
+        return Outcome("added", f"{detail}; {note}" if note else detail)
 
     def _current(self, name: str) -> Facts | None:
         """The fields of a commit that needs no reading."""

@@ -11,7 +11,7 @@ from checker.actions.catalog.expressions import alternatives
 from checker.actions.catalog.extracted import Extracted
 from checker.actions.catalog.hints import entry_points, hints_of, registered_names
 from checker.actions.catalog.package import Package
-from checker.actions.catalog.reader import Field, Parser, Reader
+from checker.actions.catalog.reader import Field, Hook, Parser, Reader
 from checker.actions.catalog.schemas import Schemas, is_dataclass
 from checker.actions.catalog.symbols import UNKNOWN, Call, Class, Foreign, Function, Generic, name_of
 from checker.actions.catalog.vllm_values import Origin, Values
@@ -24,7 +24,8 @@ _IDLE = ("pre_register_and_update", "show_filtered_argument_or_group_from_help")
 def read_flags(package: Package) -> Extracted:
     """Everything of a release but its variables."""
     classes: dict[Class, dict[str, Any]] = {}
-    reader = Reader(package, {"get_kwargs": partial(_keywords_by_field, classes), **dict.fromkeys(_IDLE, _nothing)})
+    idle: dict[str, Hook] = dict.fromkeys(_IDLE, lambda *_: None)
+    reader = Reader(package, {"get_kwargs": partial(_keywords_by_field, classes), **idle})
     engine, serve = reader.need_module(_ENGINE), reader.need_module("vllm.entrypoints.cli.serve")
     builders = {
         "engine": reader.need(engine, "AsyncEngineArgs.add_cli_args", Function),
@@ -55,10 +56,6 @@ def read_flags(package: Package) -> Extracted:
     negates = isinstance(loader, Function) and "--no-" in loader.code
     traits = {"config-false": "negated" if negates else "dropped", **entry_points(reader, hints)}
     return Extracted(traits, by_name(found.values()), schemas=schemas.classes)
-
-
-def _nothing(reader: Reader, call: Call) -> None:
-    return None
 
 
 def _inverses(reader: Reader, parser_class: Class) -> dict[str, str]:

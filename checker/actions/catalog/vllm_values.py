@@ -43,12 +43,11 @@ class Values:
 
     def facts(self, declaration: Declaration, flag: Facts) -> Facts:
         origin: Origin | None = declaration.keywords.get("origin")
-        found: Facts = {"fills": f"{origin.record.name}.{origin.field.name}"} if origin else {}
         if flag.get("takes") == 0 or flag.get("choices"):
-            return found
+            return {}
         if registered := self._schemas.names.get(first_name(declaration)):
-            return found | {"fits": registered}
-        return found | self._of_field(declaration, origin, flag) if origin else found
+            return {"fits": registered}
+        return self._of_field(declaration, origin, flag) if origin else {}
 
     def _of_field(self, declaration: Declaration, origin: Origin, flag: Facts) -> Facts:
         dest, (record, field) = destination(declaration), origin

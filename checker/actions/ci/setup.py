@@ -91,7 +91,7 @@ def _with_hook(source: Source, origin: Origin | None) -> bytes | None:
     elif root and repos:
         new = text[: root.keys["repos"].end] + f":{newline}{lines.removesuffix(newline)}" + text[repos.end :]
     else:
-        new = text + newline * (text[-1:] not in ("", "\n")) + f"repos:{newline}{lines}"
+        new = (text if text[-1:] in ("", "\n") else text + newline) + f"repos:{newline}{lines}"
     after = read_yaml(Source(HOOKS, new)).root
     before = root.data if root else {}
     if not (after and isinstance(before, dict) and isinstance(added := after.value("repos"), list)) or after.data != {

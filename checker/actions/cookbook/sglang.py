@@ -87,7 +87,7 @@ def cell_offers(config: dict[str, Any]) -> Iterator[Offer]:
         model = next((names[key] for key in (*keys, "default") if names.get(key)), "")
         spread = re.fullmatch(r"multi-(\d+)", str(match.get("nodes")))
         nodes = int(spread[1] if spread else cell.get("nnodes") or 1)
-        words = [*(cell.get("env") or ()), "sglang serve", *cell["flags"], f"--nnodes {nodes}" * (nodes > 1)]
+        words = [*(cell.get("env") or ()), "sglang serve", *cell["flags"], f"--nnodes {nodes}" if nodes > 1 else ""]
         yield Offer(match, invocation.parse(" ".join(words).replace("{{MODEL_NAME}}", model)), {})
 
 

@@ -145,7 +145,8 @@ def _parallelism(choice: Choice) -> list[Any]:
         return [TENSOR, tensor, *sizes] if tensor else sizes
     if choice.pool:
         stages = [PIPELINE, choice.stages] if choice.stages > 1 else []
-        return [flag, per_node * nodes // choice.stages, *stages, *[EXPERT] * (choice.pool == "tep")]
+        sizes = [flag, per_node * nodes // choice.stages, *stages]
+        return [*sizes, EXPERT] if choice.pool == "tep" else sizes
     if across := {"tp_pp": PIPELINE, "tp_dp": DATA}.get(choice.strategy.get("parallelism", "")):
         return [TENSOR, per_node, across, nodes]
     return [flag, _single_node_size(choice) if choice.strategy_key == "single_node_tp" else per_node * nodes]

@@ -80,7 +80,9 @@ def _with_group(config: Source, name: str, places: list[dict[str, str]]) -> str:
     else:
         end = _end(parent, text, inside=True)
         end, column = end + len(re.split(r"\r?\n", text[end:], maxsplit=1)[0]), config.position(parent.start)[1] - 1
-    lines = [""] * (parent is root) + [" " * column + line for line in _block(addition, step, dash)]
+    lines = [" " * column + line for line in _block(addition, step, dash)]
+    if parent is root:
+        lines.insert(0, "")
     return text[:end] + "".join(config.newline + line for line in lines) + (text[end:] or config.newline)
 
 

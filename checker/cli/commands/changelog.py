@@ -67,8 +67,8 @@ def add(
         click.echo("No config that runs differently lacks an entry, so none was added.")
         return
     unchanged = sorted(wanted - {difference.key for difference in found})
-    said = list(lines) or description(found) + [f"Rerun {listing(unchanged)} unchanged"] * bool(unchanged)
-    said = [hide(line, side.tree.sources.read) for line in said]
+    reruns = [f"Rerun {listing(unchanged)} unchanged"] if unchanged else []
+    said = [hide(line, side.tree.sources.read) for line in lines or [*description(found), *reruns]]
     scenarios = [] if unchanged else missing.narrowest_scenarios(change, found)
     names = list(dict.fromkeys(keys)) or [difference.key for difference in found]
     text, files = append.with_entry(side, log, append.Draft(names, said, scenarios), request)

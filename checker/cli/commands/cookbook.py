@@ -86,11 +86,8 @@ def _old_lock(policy: Policy, replaced_whole: bool) -> Lock:
 def _counted(lock: Lock, key: str) -> str:
     origin = lock.sources[key]
     found = [reference for reference in lock.references if reference.source == key]
-    at = (
-        f" at {origin.commit[:9]} ({origin.date}{', with uncommitted changes' * origin.modified})"
-        if origin.commit
-        else ""
-    )
+    state = f"{origin.date}, with uncommitted changes" if origin.modified else origin.date
+    at = f" at {origin.commit[:9]} ({state})" if origin.commit else ""
     models = {reference.model for reference in found}
     return f"{key}{at}: {count(len(found), 'command')} for {count(len(models), 'checkpoint')}"
 

@@ -118,10 +118,11 @@ def _where(pin: Pin, side: Snapshot) -> str:
 
 
 def _lines(group: Copies, side: Snapshot) -> Iterator[str]:
-    states = [count(len(group.pins), "place"), *["declared"] * group.declared, *["they differ"] * (not group.agrees)]
-    yield f"{group.name}: {', '.join(states)}"
-    rows = [(pin, "differs" * group.differs(pin)) for pin in group.pins] + [(p, "not declared") for p in group.others]
-    table = [(_where(pin, side), pin.key, pin.value.written, note and f"({note})") for pin, note in rows]
+    declared, differing = ", declared" if group.declared else "", "" if group.agrees else ", they differ"
+    yield f"{group.name}: {count(len(group.pins), 'place')}{declared}{differing}"
+    rows = [(pin, "(differs)" if group.differs(pin) else "") for pin in group.pins]
+    rows += [(pin, "(not declared)") for pin in group.others]
+    table = [(_where(pin, side), pin.key, pin.value.written, note) for pin, note in rows]
     widths = [max(map(len, column)) for column in zip(*table, strict=True)]
     for row in table:
         yield "  " + "  ".join(map(str.ljust, row, widths)).rstrip()

@@ -91,7 +91,7 @@ def _excerpt(value: Any, keys: set[str]) -> str:
     if not isinstance(value, dict):
         return text if len(text := json.dumps(value, separators=(",", ":"))) <= LONGEST else "..."
     members = [f'"{key}":{_excerpt(member, keys)}' for key, member in value.items() if key in keys]
-    return "{" + ",".join([*members, *["..."] * (len(members) < len(value))]) + "}"
+    return "{" + ",".join([*members, "..."] if len(members) < len(value) else members) + "}"
 
 
 def _short(word: Word) -> str:

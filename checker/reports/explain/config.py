@@ -12,7 +12,7 @@ from checker.core.facts import Launch, Point
 from checker.core.secrets import redact_value
 from checker.core.source import Span
 from checker.core.wording import count
-from checker.engines.arguments import split
+from checker.engines.parsed import parsed
 from checker.linter.run import check_tree
 from checker.project.difference.wording import concurrencies
 from checker.project.snapshot import Scope, Snapshot
@@ -90,10 +90,10 @@ def _rows(points: Sequence[Point]) -> list[str]:
     return [f"`{label}` at {concurrencies(members)}" for label, members in rows.items()]
 
 
-def _lines(launch: Launch) -> Iterator[Line]:
+def _lines(side: Snapshot, launch: Launch) -> Iterator[Line]:
     for name, setting in launch.env.items():
         yield Line(f"{name}=", redact_value(name, quoted(setting.value)), _origin(setting.value.span, setting.span))
-    leading, items = split(launch.argv)
+    leading, items = parsed(launch, side.policy.tree).options.dialect.split(launch.argv)
     yield Line(
         f"{launch.entry} ",
         " ".join(map(quoted, leading)),
@@ -101,7 +101,8 @@ def _lines(launch: Launch) -> Iterator[Line]:
     )
     for word, values in items:
         name, equals, inline = word.text.partition("=")
-        text = redact_value(name, " ".join([inline] * bool(equals) + [quoted(value) for value in values]))
+        texts = [quoted(value) for value in values]
+        text = redact_value(name, " ".join([inline, *texts] if equals else texts))
         yield Line(f"  {name} ", text, _origin((values[0] if values else pieces_of(word)[-1]).span, word.span))
 
 
@@ -113,7 +114,7 @@ def _folded(side: Snapshot, launches: Sequence[Launch]) -> list[str]:
     """One command for all of the points, with the values that a flag takes among them."""
     found: dict[str, list[tuple[Line, Point]]] = defaultdict(list)
     for launch in launches:
-        for line in {line.name: line for line in _lines(launch)}.values():
+        for line in {line.name: line for line in _lines(side, launch)}.values():
             found[line.name] += [(line, launch.point)] if launch.point else []
     points, rows = [launch.point for launch in launches if launch.point], []
     for name, members in sorted(found.items(), key=lambda pair: (pair[0][-1] != "=", pair[0][0] == " ")):
@@ -126,7 +127,7 @@ def _folded(side: Snapshot, launches: Sequence[Launch]) -> list[str]:
         only = parts.which_points([point for _, point in members], points)
         notes = [
             _places(side, [line.origin for line, _ in members]),
-            _decided_by(members) * (len(values) > 1),
+            _decided_by(members) if len(values) > 1 else "",
             only and f"only {only}",
         ]
         rows.append((parts.cut(name + shown, 200).rstrip(), f"# {', '.join(filter(None, notes))}"))
@@ -138,7 +139,7 @@ def _places(side: Snapshot, spans: Sequence[Span]) -> str:
     for span in dict.fromkeys(spans):
         lines[posixpath.basename(span.path)].append(side.place(span).line)
     numbers = {name: [str(number) for number in sorted(set(found))] for name, found in lines.items()}
-    return " ".join(f"{name}:{','.join(found[:3])}{',...' * (len(found) > 3)}" for name, found in numbers.items())
+    return " ".join(f"{name}:{','.join(found[:3])}{',...' if found[3:] else ''}" for name, found in numbers.items())
 
 
 def _decided_by(members: Sequence[tuple[Line, Point]]) -> str:
@@ -169,6 +170,6 @@ def _as_data(side: Snapshot, launch: Launch) -> dict[str, Any]:
     data = as_json(side, launch)
     reference = verdict_for(side, launch).reference
     return data | {
-        "origins": {line.name.strip(" ="): parts.where(side, line.origin) for line in _lines(launch)},
+        "origins": {line.name.strip(" ="): parts.where(side, line.origin) for line in _lines(side, launch)},
         "cookbook": data["cookbook"] | {"command": reference.command if reference else None},
     }

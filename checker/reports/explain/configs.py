@@ -86,7 +86,7 @@ def _meanings(change: Change, key: str, changes: Sequence[Folded], launches: Seq
         if len(set(named)) > 1:
             first, _, rest = words.partition(" ")
             words = f"{ {'is': 'are', 'has': 'have', 'stops': 'stop'}[first] } {rest.replace('a flag', 'flags')}"
-        yield f"{'the removed ' * gone}{listing(dict.fromkeys(named))} {words}"
+        yield f"{'the removed ' if gone else ''}{listing(dict.fromkeys(named))} {words}"
 
 
 def _coverage(change: Change, difference: Difference) -> str:

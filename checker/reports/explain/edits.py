@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-import textwrap
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
@@ -15,7 +14,7 @@ from checker.core.source import Span
 from checker.project.difference.by_key import by_item, by_key
 from checker.project.difference.facts import Delta, Difference, Group
 from checker.project.difference.wording import Folded, folded, is_command
-from checker.reports.explain.page import aligned
+from checker.reports.explain.page import aligned, wrapped
 from checker.reports.explain.parts import cut, which_points
 
 MOST_NUMBERS = 16  # that are listed; more become a range
@@ -63,10 +62,8 @@ def _shortened(delta: Delta) -> Delta:
     if not blocks or len(new) <= _SHORT_COMMAND:
         return delta
     start, tail = max(blocks[0][1] - _CONTEXT, 1), max(len(old) - blocks[-1][2] - _CONTEXT, 0)
-    before, after = (
-        " ".join([words[0], *["..."] * (start > 1), *words[start : len(words) - tail], *["..."] * bool(tail)])
-        for words in (old, new)
-    )
+    gap, end = " ... " if start > 1 else " ", " ..." if tail else ""
+    before, after = (words[0] + gap + " ".join(words[start : len(words) - tail]) + end for words in (old, new))
     return delta._replace(before=before, after=after)
 
 
@@ -103,14 +100,10 @@ def diff_lines(passages: Sequence[Passage], packed: bool) -> list[str]:
     lines: list[str] = []
     for passage in passages:
         if passage.title:
-            lines += (f"@@ {line} @@" for line in _title_lines(cut(passage.title, _LONGEST_ADDED)))
+            lines += (f"@@ {line} @@" for line in wrapped(cut(passage.title, _LONGEST_ADDED), _WIDTH - len("@@  @@")))
         edits = [edit._replace(text=cut(edit.text, 2 * _LONGEST_ADDED)) for edit in passage.edits]
         lines += _packed(edits) if packed or passage.is_whole else _spread(edits)
     return lines
-
-
-def _title_lines(title: str) -> list[str]:
-    return textwrap.wrap(title, _WIDTH - len("@@  @@"), break_long_words=False, break_on_hyphens=False)
 
 
 def _spread(edits: Sequence[Edit]) -> list[str]:
@@ -140,8 +133,4 @@ def _packed(edits: Sequence[Edit]) -> list[str]:
 
 
 def _wrapped(text: str, start: str) -> list[str]:
-    indent = f"{start[0]}     "
-    lines = textwrap.wrap(
-        text, _WIDTH, initial_indent=start, subsequent_indent=indent, break_long_words=False, break_on_hyphens=False
-    )
-    return lines or [start]
+    return wrapped(text, _WIDTH, start, f"{start[0]}     ") or [start]

@@ -3,14 +3,12 @@
 from __future__ import annotations
 
 import json
-import os
 import textwrap
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-import click
-
-from checker.reports.escape import longest_backticks, markdown, plain
+from checker.reports.escape import fenced, markdown, plain
+from checker.reports.text import styled
 
 _WIDTH = 120
 _MARKS = {"+": "green", "-": "red", "~": "yellow"}
@@ -91,38 +89,33 @@ def _as_markdown(block: Block) -> Iterator[str]:
         titles, *rows = ([markdown(cell).replace("|", "\\|") for cell in row] for row in (block.titles, *block.rows))
         yield from (f"| {' | '.join(cells)} |" for cells in (titles, ["---"] * len(titles), *rows))
     else:
-        lines = [plain(line) for line in block.lines]
-        fence = "`" * max(3, longest_backticks("\n".join(lines)) + 1)
-        yield from (fence + block.language, *lines, fence)
+        yield from fenced([plain(line) for line in block.lines], block.language)
 
 
-def _styled(text: str, colour: str | None, bold: bool = False) -> str:
-    return text if os.environ.get("NO_COLOR") or not (colour or bold) else click.style(text, fg=colour, bold=bold)
-
-
-def _wrapped(text: str, first: str = "", rest: str = "") -> list[str]:
-    lines = textwrap.wrap(
-        plain(text),
-        _WIDTH,
-        initial_indent=first,
-        subsequent_indent=rest,
-        break_long_words=False,
-        break_on_hyphens=False,
+def wrapped(text: str, width: int, first: str = "", rest: str = "") -> list[str]:
+    """Breaks only at blanks, so that a flag stays whole. `first` and `rest` go before the lines."""
+    return textwrap.wrap(
+        text, width, initial_indent=first, subsequent_indent=rest, break_long_words=False, break_on_hyphens=False
     )
-    return [plain(line) for line in lines]  # a break may have brought `::` to the start of a line
+
+
+def _prose(text: str, first: str = "", rest: str = "") -> list[str]:
+    # A break may bring `::` to the start of a line.
+    return [plain(line) for line in wrapped(plain(text), _WIDTH, first, rest)]
 
 
 def _as_text(block: Block) -> Iterator[str]:
     if isinstance(block, Heading):
-        yield from (_styled(line, block.colour, bold=True) for line in _wrapped(block.text.replace("`", ""), rest="  "))
+        yield from (styled(line, block.colour) for line in _prose(block.text.replace("`", ""), rest="  "))
     elif isinstance(block, Paragraph):
-        yield from _wrapped(block.text)
+        yield from _prose(block.text)
     elif isinstance(block, Bullets):
-        yield from (line for item in block.items for line in _wrapped(item, "  * ", "    "))
+        yield from (line for item in block.items for line in _prose(item, "  * ", "    "))
     elif isinstance(block, Table):
         rows = [[plain(cell) for cell in row] for row in (block.titles, *block.rows)]
         widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
         yield from (f"  {'  '.join(map(str.ljust, row, widths))}".rstrip() for row in rows)
     else:
         for line in block.lines:
-            yield _styled(f"  {plain(line)}".rstrip(), _MARKS.get(line[:1]) if block.language == "diff" else None)
+            colour = _MARKS.get(line[:1]) if block.language == "diff" else None
+            yield styled(f"  {plain(line)}".rstrip(), colour, bold=False)

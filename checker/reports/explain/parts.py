@@ -15,9 +15,9 @@ from checker.core.secrets import redact
 from checker.core.source import Span
 from checker.core.wording import count, listing
 from checker.engines.arguments import match
-from checker.engines.catalog import Edition, catalogs
+from checker.engines.catalog import Edition
+from checker.engines.parsed import parsed
 from checker.engines.records import Flag, Variable
-from checker.engines.release import release_of, window_of
 from checker.project.difference.points import flat
 from checker.project.snapshot import Snapshot
 from checker.reports.json import reported
@@ -129,26 +129,22 @@ def _condition(name: str, values: Sequence[str | None], others: Sequence[Mapping
 
 def edition_of(side: Snapshot, launch: Launch) -> Edition | None:
     """The release that a launch's image is, if it is exactly one."""
-    catalog = catalogs(side.policy.tree).get(launch.engine)
-    window = window_of(catalog, launch.image.text) if catalog and launch.image else None
+    window = parsed(launch, side.policy.tree).window
     return window.editions[0] if window and window.exact else None
 
 
 def release_name(side: Snapshot, launch: Launch) -> str:
-    catalog = catalogs(side.policy.tree).get(launch.engine)
-    if catalog is None:
+    server = parsed(launch, side.policy.tree)
+    window = server.window
+    if window is None:
         return f"{launch.engine}, which has no catalog of releases"
-    window = window_of(catalog, launch.image.text if launch.image else None)
     if window.exact:
         return str(window.editions[0])
-    named = release_of(launch.image.text, {catalog.name: catalog}) if launch.image else None
-    if named and named.exact:
-        return f"{catalog.title} {named.version}, which is not in the catalog"
-    return (
-        f"a build near {window.editions[0]}"
-        if window.editions and not window.unknown
-        else f"an unknown {catalog.title} release"
-    )
+    if server.release.exact:
+        return f"{window.catalog.title} {server.release.version}, which is not in the catalog"
+    if window.editions and not window.unknown:
+        return f"a build near {window.editions[0]}"
+    return f"an unknown {window.catalog.title} release"
 
 
 def standing(side: Snapshot, launch: Launch, name: str) -> tuple[bool, str] | None:

@@ -12,7 +12,7 @@ from checker.core.facts import Job, Launch, Word
 from checker.core.hiding import hidden_line
 from checker.core.source import Source, Span
 from checker.core.wording import count, listing
-from checker.engines.arguments import split
+from checker.engines.parsed import parsed
 from checker.linter.run import check_tree
 from checker.project.snapshot import Scope, Snapshot
 from checker.readers.registry import is_readable
@@ -189,12 +189,9 @@ def _why_not(side: Snapshot, source: Source, line: int | None, span: Span, jobs:
 
 def _standings(side: Snapshot, launches: Sequence[Launch], span: Span) -> Iterator[str]:
     for launch in launches:
-        items = (
-            item
-            for item in split(launch.argv)[1]
-            if any(_overlap(word.span, span) for word in (item.word, *item.values))
-        )
-        names = [item.word.text.partition("=")[0] for item in items]
+        uses = parsed(launch, side.policy.tree).options.uses
+        here = (use for use in uses if any(_overlap(word.span, span) for word in (use.word, *use.following)))
+        names = [use.word.text.partition("=")[0] for use in here]
         names += (name for name, setting in launch.env.items() if _overlap(setting.span, span))
         for name in names:
             if found := parts.standing(side, launch, name):

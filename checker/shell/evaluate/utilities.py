@@ -104,9 +104,9 @@ def _seq(arguments: list[str], _: str) -> str | None:
     given = list(map(int, arguments))
     first, step = given[0] if given[1:] else 1, given[1] if given[2:] else 1
     numbers = range(first, given[-1] + (1 if step > 0 else -1), step) if step else None
-    return (
-        None if numbers is None or len(numbers) > limits.TURNS else gap.join(map(str, numbers)) + "\n" * bool(numbers)
-    )
+    if numbers is None or len(numbers) > limits.TURNS:
+        return None
+    return gap.join(map(str, numbers)) + "\n" if numbers else ""
 
 
 def _lines(lines: Sequence[str]) -> str:

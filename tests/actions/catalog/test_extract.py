@@ -14,8 +14,8 @@ def read(tmp_path):
 
 
 def parsing(flags):
-    """The facts of each flag, without its default and its field."""
-    others = ("initial", "fills", "dest")
+    """The facts of each flag, without its default and its attribute."""
+    others = ("initial", "dest")
     return {name: {key: facts[key] for key in facts if key not in others} for name, facts in flags.items()}
 
 
@@ -34,7 +34,6 @@ def test_defaults_and_destinations(read):
         None,
     ]
     assert (flags["--width"]["dest"], flags["--model-path"]["initial"]) == ("columns", "null")
-    assert read(VLLM).flags["--budget"]["fills"] == "Tuning.budget"
 
 
 def test_literal_calls(read):

@@ -11,7 +11,7 @@ import warnings
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
-from checker.actions.catalog.package import Package
+from checker.actions.catalog.package import Package, imported_from
 from checker.core.errors import UsageError
 
 Binding = ast.FunctionDef | ast.ClassDef | ast.expr | str | None  # a text is the dotted name of an import
@@ -42,7 +42,7 @@ class Module:
     @cached_property
     def starred(self) -> list[str]:
         imports = (node for node in self.tree.body if isinstance(node, ast.ImportFrom))
-        return [self._origin(node) for node in imports if node.names[0].name == "*"]
+        return [imported_from(self.path, node.level, node.module) for node in imports if node.names[0].name == "*"]
 
     def is_changed(self, name: str) -> bool:
         """Whether code in the module rebinds a global or adds to it, so that its first value does not last."""
@@ -57,14 +57,10 @@ class Module:
     def imported(self, node: ast.Import | ast.ImportFrom) -> Iterator[tuple[str, str]]:
         for alias in node.names:
             if isinstance(node, ast.ImportFrom):
-                yield alias.asname or alias.name, f"{self._origin(node)}.{alias.name}"
+                yield alias.asname or alias.name, f"{imported_from(self.path, node.level, node.module)}.{alias.name}"
             else:
                 top = alias.name.partition(".")[0]
                 yield alias.asname or top, alias.name if alias.asname else top
-
-    def _origin(self, node: ast.ImportFrom) -> str:
-        package = self.path.split("/")[: -node.level] if node.level else []
-        return ".".join([*package, *filter(None, [node.module])])
 
     def _bound(self, body: Sequence[ast.stmt], conditional: bool = False) -> Iterator[tuple[str, Binding]]:
         for node in body:
@@ -89,8 +85,7 @@ class Modules:
         self._read: dict[str, Module] = {}
 
     def named(self, dotted: str) -> Module | None:
-        stem = dotted.replace(".", "/")
-        return self.at(f"{stem}/__init__.py") or self.at(f"{stem}.py")
+        return self.at(self.package.module_path(dotted) or "")
 
     def at(self, path: str) -> Module | None:
         if path not in self._read and path in self.package.paths:

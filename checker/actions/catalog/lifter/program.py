@@ -75,7 +75,8 @@ class Program:
             own = [part for part in parts if part is test or (test.op == "and" and part in test.args)] or parts[-1:]
             # An earlier refusal that needs only some of these conditions has stopped the engine already.
             if not any(earlier <= set(parts) for part in parts for earlier in self._refused[part]):
-                self._refused[parts[-1]] += [set(parts)] * (not whole.vague)
+                if not whole.vague:
+                    self._refused[parts[-1]].append(set(parts))
                 raises = next((text for text in self._worded if text in said), None)
                 when = all_of(part for part in parts if part not in own)
                 self.met.append(Met(when, all_of(own), place, None, raises))

@@ -200,7 +200,7 @@ def _loop(
         run(frame, body)
         frame.lifter.open_loops -= repeated
         if continued := _take_exits(frame, "continue", first):
-            _join(frame, begin, [*continued, *[(frame.path, frame.names)] * frame.alive], first)
+            _join(frame, begin, [*continued, *_going_on(frame)], first)
 
     start, exits = frame.path, len(frame.exits)
     for there, item in entries:
@@ -212,7 +212,12 @@ def _loop(
             )
     run(frame, otherwise)
     if broken := _take_exits(frame, "break", exits):
-        _join(frame, start, [*broken, *[(frame.path, frame.names)] * frame.alive], exits)
+        _join(frame, start, [*broken, *_going_on(frame)], exits)
+
+
+def _going_on(frame: Frame) -> list[State]:
+    """The frame's state, unless it has left the block."""
+    return [(frame.path, frame.names)] if frame.alive else []
 
 
 def _forget_names(frame: Frame, nodes: Sequence[ast.AST]) -> None:
@@ -226,11 +231,12 @@ def _try(frame: Frame, node: ast.Try) -> None:
     # A handler that only passes the error on leaves the refusal where it was raised.
     handlers = [case for case in node.handlers if not _raises_again(case)]
     catcher = Catcher([_handled(case) for case in handlers], lifter.opaque_calls)
-    lifter.catchers += [catcher] * bool(handlers)
+    if handlers:
+        lifter.catchers.append(catcher)
     run(frame, node.body)
     if handlers:
         lifter.catchers.pop()
-    unseen = [UNKNOWN] * (lifter.opaque_calls > catcher.opaque_calls)
+    unseen = [UNKNOWN] if lifter.opaque_calls > catcher.opaque_calls else []
     reached = [
         any_of([*(since(start, path) for which, path in catcher.caught if which == at), *unseen])
         for at in range(len(handlers))
@@ -239,14 +245,14 @@ def _try(frame: Frame, node: ast.Try) -> None:
     frame.exits[exits:] = [left._replace(path=narrowed(left.path, clean)) for left in frame.exits[exits:]]
     frame.path = narrowed(frame.path, clean)
     run(frame, node.orelse)
-    ends: list[State] = [(frame.path, frame.names)] * frame.alive
+    ends = _going_on(frame)
     test = frame.test
     for holds, case in zip(reached, handlers, strict=True):
         if holds is not FALSE:
             frame.path, frame.names, frame.alive, frame.test = narrowed(start, holds), dict(before), True, holds
             _forget_names(frame, node.body if len(node.body) > 1 else [])
             run(frame, case.body)
-            ends += [(frame.path, frame.names)] * frame.alive
+            ends += _going_on(frame)
     frame.test = test
     _join(frame, start, ends, exits)
     run(frame, node.finalbody)

@@ -150,7 +150,8 @@ def _record(frame: Frame, kind: Class, source: Term, depth: int = 0) -> Value:
         default = default_of(frame, owner, node)
         plain = _EMPTY if isinstance(default, Table) and not default.entries else as_term(default)
         if (plain.op == "const" or plain is _EMPTY) and not declared and field not in validated:
-            keywords.entries.append((TRUE, key, apply(".get", source, key, *[plain] * (plain is not NONE))))
+            value = apply(".get", source, key) if plain is NONE else apply(".get", source, key, plain)
+            keywords.entries.append((TRUE, key, value))
         else:
             with frame.under(there := apply("in", key, source)):
                 keywords.entries.append((there, key, _typed(frame, declared, apply("[]", source, key))))
