@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict, deque
+from collections.abc import Callable, Iterator
 from functools import cache, cached_property
 from sys import intern
 
@@ -53,6 +54,17 @@ class Block:
             pending += inner
         return found
 
+    def runs_with(self, test: Callable[[str], object], at: int = 0) -> Iterator[tuple[int, str]]:
+        """The runs of lines with their offsets, but for the inner blocks in which no run passes a test."""
+        for part in self.parts:
+            if isinstance(part, str):
+                yield at, part
+                at += len(part)
+            else:
+                if _passes(part, test):
+                    yield from part.runs_with(test, at)
+                at += part.size
+
     def stands_at(self, text: str, at: int) -> bool:
         for part in self.parts:
             if isinstance(part, str):
@@ -64,6 +76,11 @@ class Block:
             else:
                 return False
         return True
+
+
+@cache
+def _passes(block: Block, test: Callable[[str], object]) -> bool:
+    return bool(test("".join(block.own))) or any(_passes(inner, test) for inner in block.inner)
 
 
 _block_of = cache(Block)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import msgspec
 import yaml
@@ -81,9 +81,23 @@ class Node(msgspec.Struct, eq=False, gc=False, repr_omit_defaults=True):
                 elif node.items:
                     pending += reversed(node.items)
 
+    def routes(self, enter: Callable[[Node], bool] = bool) -> Iterator[Route]:
+        """Each way down to a node below this one, through the nodes that `enter` picks. An alias is another way."""
+        children = self.entries.items() or ((str(index), item) for index, item in enumerate(self.items))
+        for step, node in children:
+            yield Route(step, self.keys.get(step), node)
+            if enter(node):
+                yield from (route._replace(steps=f"{step}.{route.steps}") for route in node.routes(enter))
+
     def mappings(self) -> Iterator[Node]:
         """The nodes of `walk` that have entries."""
         return (node for node in self.walk() if node.entries)
+
+
+class Route(NamedTuple):
+    steps: str  # keys and indexes, joined with dots
+    key: Node | None  # None for an item of a list
+    node: Node
 
 
 class Scalar(Node):

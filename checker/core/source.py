@@ -16,6 +16,7 @@ from checker.core.structs import Struct
 
 _BLANKS, _TOKEN = re.compile(r"\s*"), re.compile(r"\w+|\S")
 _REACH = 400  # characters that unquoting may drop between two tokens
+_NESTED = re.compile(r":\r?\n {12,200}[\w.-]+:\r?\n +[\w.-]+:\r?\n")
 _LONG = 100_000  # characters
 
 
@@ -72,14 +73,12 @@ class Source:
 
     @staticmethod
     def compact(path: str, text: str, encoding: str = "utf-8", bom: bytes = b"") -> Source:
-        """A source that is also held as blocks if it is long and nested, and only so if most of it is repeats."""
-        if len(text) < _LONG or not re.search(r":\r?\n {12}", text):
-            return Source(path, text, encoding, bom)
-        block = as_blocks(text)
-        is_repetitive = 2 * sum(inner.own_size for inner in block.distinct()) < len(text)
-        source = _Repetitive(path, encoding, bom) if is_repetitive else Source(path, text, encoding, bom)
-        source.block = block
-        return source
+        """A source that is held as blocks if it is long and most of it is repeats."""
+        if len(text) > _LONG and _NESTED.search(text):
+            block = as_blocks(text)
+            if 2 * sum(inner.own_size for inner in block.distinct()) < len(text):
+                return _Repetitive(path, block, encoding, bom)
+        return Source(path, text, encoding, bom)
 
     @staticmethod
     def decode(path: str, data: bytes) -> Source:
@@ -137,8 +136,9 @@ class _Repetitive(Source):
 
     block: Block
 
-    def __init__(self, path: str, encoding: str, bom: bytes) -> None:
+    def __init__(self, path: str, block: Block, encoding: str, bom: bytes) -> None:
         self.path = path
+        self.block = block
         self.encoding = encoding
         self.bom = bom
 

@@ -1,13 +1,13 @@
 """Builds the nodes of a long YAML text so that a block which recurs is parsed once.
 
-The parser reads each block by itself, with a stand-in for each inner block. A block that was sound where it first stood
-is sound anywhere, so its later copies are parsed only if something looks inside them.
+The parser reads each block by itself, with a stand-in for each inner block. A block that is sound by itself is
+sound wherever it stands, so its nodes are built for a place only if something looks inside it there.
 """
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from functools import cached_property
+from functools import cache, cached_property
 from typing import NamedTuple
 
 import yaml
@@ -23,11 +23,8 @@ class _Shape(NamedTuple):
 
     start: int
     end: int
-    nodes: int
+    size: int
     height: int
-
-
-_shapes: dict[Block, _Shape | None] = {}  # None for a block that is faulty, or has a meaning only where it stands
 
 
 def compose_block(path: str, block: Block, start: int = 0) -> Composed | None:
@@ -51,24 +48,26 @@ def compose_block(path: str, block: Block, start: int = 0) -> Composed | None:
     return None if inserts else composed  # one that is left stood in a string or in brackets
 
 
+@cache
+def _shape(block: Block) -> _Shape | None:
+    """None for a block that is faulty, or has a meaning only where it stands."""
+    composed = compose_block("", block)
+    if composed is None or composed.faults or composed.has_anchors or len(composed.documents) != 1:
+        return None
+    node, size, height = composed.documents[0]
+    return _Shape(node.start, node.end, size, height)
+
+
 def _mapping(path: str, block: Block, start: int) -> Measured | None:
-    if block not in _shapes:
-        _shapes[block] = None
-        composed = compose_block(path, block, start)
-        if composed is None or composed.faults or composed.has_anchors or len(composed.documents) != 1:
-            return None
-        node, nodes, height = first = composed.documents[0]
-        _shapes[block] = _Shape(node.start - start, node.end - start, nodes, height)
-        return first
-    if (shape := _shapes[block]) is None:
+    if (shape := _shape(block)) is None:
         return None
     copy = _Copy(path, block, start)
     node = Map(path, start + shape.start, start + shape.end, entries=_Later(copy, False), keys=_Later(copy, True))
-    return Measured(node, shape.nodes, shape.height)
+    return Measured(node, shape.size, shape.height)
 
 
 class _Copy:
-    """A sound block at another place."""
+    """A sound block at one place."""
 
     def __init__(self, path: str, block: Block, start: int) -> None:
         self._place = path, block, start

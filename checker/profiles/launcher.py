@@ -33,8 +33,8 @@ def _owned_keys(source: Source, groups: tuple[Owned, ...]) -> list[ReadFault]:
     root, faults = read_yaml(source).root, []
     assert root is not None
     for name, block in root.entries.items() if BASE in root.entries else [(BASE, root)]:
-        for (dotted, key), group in product(_keys(block), groups):
-            if _pattern(group.under, group.names).match(dotted) and (name == BASE or not group.in_variants):
+        for (dotted, key, _), group in product(block.routes(), groups):
+            if key and _pattern(group.under, group.names).match(dotted) and (name == BASE or not group.in_variants):
                 advice = "set it only in a variant" if group.in_variants else "remove it"
                 verb = "refuses" if group.certain else "may refuse"
                 message = f"the launcher sets `{dotted}` itself, and {verb} a recipe that has it; {advice}"
@@ -45,14 +45,6 @@ def _owned_keys(source: Source, groups: tuple[Owned, ...]) -> list[ReadFault]:
 @cache
 def _pattern(under: str, names: tuple[str, ...]) -> re.Pattern[str]:
     return re.compile("|".join(translate(f"{under}.{name}" if under else name) for name in names) or "(?!)")
-
-
-def _keys(node: Node, prefix: str = "") -> Iterator[tuple[str, Node]]:
-    for name, child in node.entries.items():
-        yield prefix + name, node.keys[name]
-        yield from _keys(child, f"{prefix}{name}.")
-    for index, item in enumerate(node.items):
-        yield from _keys(item, f"{prefix}{index}.")
 
 
 def unknown_placeholders(layout: Layout, launcher: Launcher, point: Point, recipe: Node) -> Iterator[ReadFault]:

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 DOCUMENTS = frozenset("md mdx markdown rst adoc txt html ipynb".split())
 _BINARY = """png jpg jpeg gif webp svg ico pdf mp3 mp4 wav flac webm ttf otf woff woff2 zip gz tgz xz zst bz2 tar whl
-    jar so a o pyc wasm cubin bin pt pth safetensors gguf onnx npy npz pkl parquet db sqlite pptx xlsx docx"""
+    jar so a o pyc wasm cubin bin pt pth safetensors gguf onnx npy npz pkl parquet db sqlite pptx xlsx docx
+    pickle joblib pb tflite h5 keras ckpt pdiparams pdmodel bst arrow"""
 _RECORDS = "log out err csv tsv jsonl patch diff lock sum map snap golden po drawio excalidraw"
 _NO_LAUNCHERS = "c cc cpp h hpp cu cuh hip inl metal proto pyi css scss"
 _INERT = frozenset(f"{_BINARY} {_RECORDS} {_NO_LAUNCHERS}".split())

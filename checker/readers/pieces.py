@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from bisect import bisect_right
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from itertools import accumulate
 
-from checker.core.source import Span, Text
+from checker.core.source import Source, Span, Text
 
 Piece = tuple[str, Span]  # text that is not as long as its span stands for the whole span
 
@@ -38,6 +38,13 @@ class Joined:
 
 def piece(text: Text, start: int, end: int) -> Piece:
     return text.text[start:end], text.span(start, end)
+
+
+def thinned(source: Source, test: Callable[[str], object]) -> Text:
+    """A file without the blocks in which no line passes a test, if it is held as blocks. The answers are cached."""
+    if source.block is None:
+        return source
+    return Joined(source.path, ((run, source.span(at, at + len(run))) for at, run in source.block.runs_with(test)))
 
 
 class Part:

@@ -6,12 +6,14 @@ This goes by the look of the text alone, so nothing is judged by it. It only say
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
 from functools import cache
 from typing import NamedTuple
 
 from checker.core.source import Source
 from checker.engines.launchers import Launchers, launchers
 from checker.readers.endings import DOCUMENTS, ending
+from checker.readers.pieces import thinned
 from checker.repo.tree import Tree
 
 _NEAR = 300  # characters of a line that are looked at, on each side of a command's name
@@ -62,15 +64,28 @@ def find_starts(source: Source, tree: Tree) -> tuple[Start, ...]:
 
 
 @cache
+def _names(known: Launchers) -> tuple[list[list[str]], list[str]]:
+    """The words of each command, and the last name of each image, which a mirror keeps."""
+    return list(map(str.split, known.entries)), sorted({image.rpartition("/")[2] for image in known.images})
+
+
+@cache
+def _first_words(known: Launchers) -> Callable[[str], bool]:
+    entries, images = _names(known)
+    words = {*(entry[0] for entry in entries), *images}
+    return lambda text: any(map(text.__contains__, words))
+
+
+@cache
 def _starts(source: Source, known: Launchers) -> tuple[Start, ...]:
-    lines = source.searchable
-    entries = [words for words in map(str.split, known.entries) if all(word in lines for word in words)]
-    last_names = {image.rpartition("/")[2] for image in known.images}  # which a mirror keeps
-    images = sorted(name for name in last_names if name in lines)
-    if not (entries or images) or "\0" in lines or (is_test(source.path) and not _CALL.search(source.text)):
+    entries, images = _names(known)
+    holds = source.searchable.__contains__
+    entries, images = [words for words in entries if all(map(holds, words))], list(filter(holds, images))
+    if not (entries or images) or holds("\0") or (is_test(source.path) and not _CALL.search(source.searchable)):
         return ()
+    read = thinned(source, _first_words(known))
     # Scripts in JSON and in quoted YAML are escaped. The replacements keep every offset.
-    text = source.text.replace("\\\\\\n", " \\\n ").replace("\\n", "\n ").replace('\\"', ' "')
+    text = read.text.replace("\\\\\\n", " \\\n ").replace("\\n", "\n ").replace('\\"', ' "')
     is_document = ending(source.path) in DOCUMENTS
     starts: list[Start] = []
     for words in entries:
@@ -79,6 +94,7 @@ def _starts(source: Source, known: Launchers) -> tuple[Start, ...]:
     for image in images:
         names = re.finditer(re.escape(image) + r"""(?![\w/.-])[^\s"',]*""", text)
         starts += [Start(name.start(), by_image=True) for name in names if _is_run(name, source.path)]
+    starts = [start._replace(offset=read.span(start.offset, start.offset).start) for start in starts]
     if starts and source.path.endswith(".py"):
         docstrings = [range(*string.span()) for string in _DOCSTRING.finditer(source.text) if string[1]]
         return tuple(start for start in starts if not any(start.offset in docstring for docstring in docstrings))

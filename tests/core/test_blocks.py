@@ -4,10 +4,13 @@ import random
 
 import pytest
 
+from checker.checks.pins.index import index_of
 from checker.core.blocks import as_blocks
 from checker.core.hiding import hide
 from checker.core.source import Source
 from checker.core.yaml import read_yaml
+from checker.readers.starts import find_starts
+from tests.support import snapshot
 
 ODD_LINES = [
     "",
@@ -91,3 +94,13 @@ def test_a_duplicate_key_in_one_copy_of_a_block_is_found():
 def test_a_credential_in_one_copy_of_a_block_is_hidden():
     source = Source.compact("a.yaml", repetitive("password: k3Jd8sLq0z"))
     assert hide("it runs with k3Jd8sLq0z", [source]) == "it runs with **********"
+
+
+def test_pins_and_launches_in_a_repetitive_file_keep_their_places():
+    command = "run: pip install torch==2.9.1 && vllm serve Qwen/Qwen3-8B"
+    for path, text in {"a.yaml": repetitive(command), "a.sh": f"cat <<'END'\n{repetitive(command)}END\n"}.items():
+        side = snapshot({path: text})
+        source = side.tree.source(path)
+        assert source.block
+        assert [pin.span.start for pin in index_of(side).pins(path) if pin.name == "torch"] == [text.index("2.9.1")]
+        assert [start.offset for start in find_starts(source, side.tree)] == [text.index("vllm serve")]

@@ -9,6 +9,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from functools import cache
 from itertools import islice, product
 
 import libcst as cst
@@ -44,9 +45,14 @@ def python_writes(code: str, arguments: Sequence[str], env: Mapping[str, str]) -
     Code that cannot be parsed counts as one write to an unknown place.
     """
     with suppress(RecursionError):
-        if syntax := parse_python(Source("", re.sub(r"<\?(\w*)>", r"__unknown_\1__", code))):
+        if syntax := _parsed(code):
             return [re.sub(r"__unknown_(\w*?)__", r"<?\1>", path) for path in _Paths(syntax, arguments, env).written()]
     return [UNKNOWN] if re.search(r"\.write(_text|_bytes)?\(", code) else []
+
+
+@cache
+def _parsed(code: str) -> Syntax | None:
+    return parse_python(Source("", re.sub(r"<\?(\w*)>", r"__unknown_\1__", code)))
 
 
 def _target(call: cst.Call) -> Node | None:

@@ -44,10 +44,8 @@ def _images(facts: FileFacts, side: Snapshot) -> Iterator[Word]:
 
 def _why(word: Word, tables: Tables) -> str:
     """Empty for an image that is pinned, and for an alias, a file or a template, which say nothing either way."""
-    if not word.known or not re.fullmatch(r"\w[\w.:-]*(?:[/#]+[\w.-]+)+(?::[\w.-]+)?", word.text):
-        return ""
-    image = Image.parse(word.text)
-    if image.is_file:
+    image = Image.written(word.text) if word.known else None
+    if image is None or image.is_file or not image.owner:
         return ""
     tag = image.tag.lower()
     if not tag:

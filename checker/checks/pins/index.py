@@ -52,7 +52,8 @@ class Index:
                         yield pin
 
     def is_generated(self, source: Source) -> bool:
-        return any(mark in source.text[:500] for mark in self.tables.generated_marks)
+        opening = (source.block.own[0] if source.block else source.text)[:500]
+        return any(mark in opening for mark in self.tables.generated_marks)
 
     def where(self, pin: Pin) -> str:
         return f"{pin.path}:{self.side.place(pin.span).line}"

@@ -12,8 +12,10 @@ from checker.checks.pins.readers.mention import Form, Mention
 from checker.checks.pins.readers.text import without_comments
 from checker.checks.pins.tables import Tables, words_of
 from checker.checks.pins.values import MAY_BE_PINNED, Value, any_value, parse_value
+from checker.core.image import Image
 from checker.core.source import Source, Span
 from checker.core.structs import Struct
+from checker.readers.pieces import thinned
 
 _REPOSITORY = re.compile(r"github\.com[/:]([\w-]+)/([\w.-]+?)(?:\.git)?(?![\w.-])")
 
@@ -39,7 +41,7 @@ class Pin(Struct):
     @property
     def owner(self) -> str:
         """An image's organisation."""
-        return "".join(re.split("[/#]", self.key)[-2:-1]) if self.form == "image" else ""
+        return Image.parse(self.key).owner if self.form == "image" else ""
 
     def runs_with(self, other: Pin) -> bool:
         """Whether nothing says that the two are for different machines, or of different forks."""
@@ -74,11 +76,12 @@ def with_origins(pins: Sequence[Pin]) -> list[Pin]:
 
 def _origin(pin: Pin, source: Source, tables: Tables) -> str:
     """The owner in the nearest address of a repository with the pin's name. A package or an image has none."""
-    if pin.form == "image" or (pin.form == "package" and pin.value.kind == "version"):
+    if not pin.name or pin.form == "image" or (pin.form == "package" and pin.value.kind == "version"):
         return ""
-    addresses = [found for found in _addresses(source) if pin.name and tables.package_name(found[2]) == pin.name]
-    nearest = min(addresses, key=lambda found: _distance(source, found.start(), pin.span.start), default=None)
-    return nearest[1].lower() if nearest else ""
+    addresses = _addresses(source, tables).get(pin.name, [])
+    if len({owner for _, owner in addresses}) > 1:
+        return min(addresses, key=lambda address: _distance(source, address[0], pin.span.start))[1]
+    return addresses[0][1] if addresses else ""
 
 
 def _distance(source: Source, first: int, second: int) -> tuple[int, bool]:
@@ -87,8 +90,14 @@ def _distance(source: Source, first: int, second: int) -> tuple[int, bool]:
 
 
 @cache
-def _addresses(source: Source) -> list[re.Match[str]]:
-    return list(_REPOSITORY.finditer(without_comments(source.text))) if source.holds("github.com") else []
+def _addresses(source: Source, tables: Tables) -> dict[str, list[tuple[int, str]]]:
+    """The offset and the owner of each GitHub address in a file, by the name of its repository."""
+    addresses = defaultdict(list)
+    if source.holds("github.com"):
+        read = thinned(source, _REPOSITORY.search)
+        for found in _REPOSITORY.finditer(without_comments(read.text)):
+            addresses[tables.package_name(found[2])].append((read.span(*found.span()).start, found[1].lower()))
+    return addresses
 
 
 def _pins(mention: Mention, uses: list[Mention], tables: Tables) -> Iterator[Pin]:
@@ -121,8 +130,9 @@ def _value(mention: Mention) -> Value | None:
 def _name(mention: Mention, tables: Tables) -> tuple[str, str]:
     """The dependency, and the text that names it."""
     if mention.form == "image":
-        parts = re.split("[/#]", mention.key)
-        return tables.alias("/".join(parts[-2:])) or tables.key_name(parts[-1]) or tables.key_name(mention.key), ""
+        image = Image.parse(mention.key)
+        alias = tables.alias(f"{image.owner}/{image.name}".removeprefix("/"))
+        return alias or tables.key_name(image.name) or tables.key_name(mention.key), ""
     if mention.form == "part":
         return tables.key_name(mention.key), "".join(mention.context)
     if mention.form != "key":

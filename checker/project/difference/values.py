@@ -56,14 +56,15 @@ def shown(data: Any) -> str:
 
 def leaves(node: Node, name: str = "") -> Iterator[tuple[str, Node]]:
     """Each value that holds no mapping, under its keys joined with dots."""
-    if node.entries:
-        for key, child in node.entries.items():
-            yield from leaves(child, f"{name}.{key}" if name else key)
-    elif any(item.entries for item in node.items):
-        for index, item in enumerate(node.items):
-            yield from leaves(item, f"{name}.{index}")
-    elif node.data not in (None, {}):
-        yield name, node
+    if not _holds_mapping(node):
+        found = [(name, node)]
+    else:
+        found = [(f"{name}.{steps}" if name else steps, inner) for steps, _, inner in node.routes(_holds_mapping)]
+    return ((steps, leaf) for steps, leaf in found if not _holds_mapping(leaf) and leaf.data not in (None, {}))
+
+
+def _holds_mapping(node: Node) -> bool:
+    return bool(node.entries) or any(item.entries for item in node.items)
 
 
 def of_node(node: Node, sure: bool = True) -> Value:

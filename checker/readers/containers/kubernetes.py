@@ -49,6 +49,22 @@ def expanded(text: Text, is_script: bool, env: Mapping[str, Setting], in_pod: bo
     return filled(text, "|".join(holes), fill)
 
 
+class _Files(Mapping[str, Word]):
+    """Each is read when it is asked for, since a launch needs few of them."""
+
+    def __init__(self, nodes: Mapping[str, Node], fields: Fields) -> None:
+        self._nodes, self._fields = nodes, fields
+
+    def __getitem__(self, name: str) -> Word:
+        return self._fields.value(self._nodes[name])
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._nodes)
+
+    def __len__(self) -> int:
+        return len(self._nodes)
+
+
 class Surroundings:
     """The ConfigMaps and Services that are applied with a pod: those of its build or its file, then of its folder."""
 
@@ -65,10 +81,10 @@ class Surroundings:
         return [resource for resource in found if resource.path != self.source.path]
 
     @cached_property
-    def files(self) -> dict[str, Word]:
+    def files(self) -> Mapping[str, Word]:
         """The files that its own ConfigMaps hold, by their names."""
         blocks = (resource.get("data") for resource in self._resources if text_of(resource, "kind") == "ConfigMap")
-        return {name: self._fields.value(node) for data in blocks if data for name, node in data.entries.items()}
+        return _Files({name: node for data in blocks if data for name, node in data.entries.items()}, self._fields)
 
     def config_map(self, name: str, user: Node) -> dict[str, Setting]:
         """One from another file of the folder is assumed to be applied too."""
@@ -125,7 +141,9 @@ def manifests_by_folder(tree: Tree) -> dict[str, list[str]]:
 def _shared_in(tree: Tree, folder: str) -> list[Node]:
     """The resources of a folder's files that hold no pod. A file with a pod of its own is another deployment."""
     sources = tree.find_all(manifests_by_folder(tree).get(folder, ()))
-    shared = (source for source in sources if not source.holds("containers:") and SHARED_KINDS.search(source.text))
+    shared = (
+        source for source in sources if not source.holds("containers:") and SHARED_KINDS.search(source.searchable)
+    )
     return [resource for source in shared for resource in read_yaml(source).documents]
 
 

@@ -24,10 +24,11 @@ def may_matter(source: Source, tree: Tree) -> bool:
     if is_test(source.path):
         return False
     text, vocabulary = source.text, load_vocabulary(tree)
-    prefixes = "|".join(re.escape(prefix) for prefix in vocabulary.python_variables if prefix in text)
+    found = [prefix for prefix in vocabulary.python_variables if prefix in text] if "env" in text.lower() else []
+    prefixes = "|".join(map(re.escape, found))
     as_key = rf"""(?:{prefixes})\w*(?:["']\s*(?:\]\s*=(?!=)|:)|=["']|=str\()"""
-    sets = rf"""{as_key}|(?:setdefault|putenv)\(\s*["'](?:{prefixes})"""
-    if prefixes and "env" in text.lower() and re.search(sets, text):
+    as_argument = (rf"""{call}\(\s*["'](?:{prefixes})""" for call in ("setdefault", "putenv"))
+    if found and any(re.search(pattern, text) for pattern in (as_key, *as_argument)):
         return True
     names = "|".join(map(re.escape, vocabulary.python_programs))
     runs = rf"""["'](?:{names})3?["'],|(?:system|run|call|open|output)\(\s*f?["'].{{0,500}}\b(?:{names})3? """

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from fnmatch import fnmatchcase
 from functools import cache
 
-from checker.core.nodes import Map, Node
+from checker.core.nodes import Map, Node, Seq
 from checker.core.source import Source, Span
 from checker.core.wording import did_you_mean
 from checker.core.yaml import read_yaml
@@ -50,11 +50,8 @@ def merged(under: Node | None, over: Node) -> Node:
 
 
 def _lists(node: Node) -> Iterator[Node]:
-    for value in node.entries.values():
-        if isinstance(value, Map):
-            yield from _lists(value)
-        elif value.text is None:
-            yield value
+    routes = node.routes(lambda inner: isinstance(inner, Map))
+    return (route.node for route in routes if route.key and isinstance(route.node, Seq))
 
 
 def _slice(node: Node, index: int) -> Node:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 from functools import cache
+from sys import intern
 from typing import Self
 
 from checker.core.facts import ReadFault, Word
@@ -366,7 +367,8 @@ class WordParser(Scanner):
             tabs = "\t*" if redirection.operator == "<<-" else ""
             after = r"$|(?=\))" if self.substitutions else "$"
             joined = r"(?<![^\\]\\\n)" if delimiter == written else ""
-            closing = re.compile(f"^{joined}{tabs}{re.escape(delimiter)}(?:{after})", re.M).search(self.text, start)
+            earliest = self.text.rfind("\n", start, self.text.find(delimiter, start)) + 1 or start
+            closing = re.compile(f"^{joined}{tabs}{re.escape(delimiter)}(?:{after})", re.M).search(self.text, earliest)
             end, self.at = closing.span() if closing else (self.end, self.end)
             if not closing:
                 message = f"no line holds just `{delimiter}`, so this here-document takes the rest of the script"
@@ -378,5 +380,6 @@ class WordParser(Scanner):
     def _document(self, start: int, end: int, tabs: bool, expands: bool) -> Token:
         body = Without(self.source, start, end, "(?<![^\n\t])\t()" if tabs else "")
         if not expands:
-            return body.value(0, len(body.text))
+            value = body.value(0, len(body.text))
+            return value._replace(text=intern(value.text))  # installers repeat documents of many megabytes
         return Template(tuple(self._expanded_text(body)), self.span(start, end))

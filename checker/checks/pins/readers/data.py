@@ -9,6 +9,7 @@ from checker.checks.pins.readers.mention import Mention, repository_name
 from checker.checks.pins.readers.text import read_text, without_comments
 from checker.checks.pins.tables import Tables
 from checker.checks.pins.values import MAY_BE_PINNED, parse_value
+from checker.core.image import REPOSITORY, Image
 from checker.core.nodes import Node
 from checker.core.source import Source
 from checker.core.yaml import read_yaml
@@ -21,19 +22,14 @@ def read_data(source: Source, tables: Tables) -> Iterator[Mention]:
     parsed = read_yaml(source)
     if parsed.broken:
         yield from _read_template(source)
-    seen: set[int] = set()
-    pending = [(document, "") for document in parsed.documents]
-    while pending:
-        node, parent = pending.pop()
-        if id(node) in seen:
-            continue
-        seen.add(id(node))
-        pending += ((item, parent) for item in node.items if item.text is None)
+    above: dict[Node, str] = {}  # the key that each node stands under
+    for node in (node for document in parsed.documents for node in document.walk(tables.unread_keys.__contains__)):
+        parent = above.get(node, "")
+        above |= dict.fromkeys(node.items, parent)
         for key, child in node.entries.items():
             if key in tables.unread_keys and not (key == "name" and child.text and " " not in child.text):
                 continue
-            if child.text is None:
-                pending.append((child, key))
+            above[child] = key
             scalars = [item for item in child.items or (child,) if item.text and MAY_BE_PINNED.search(item.text)]
             if scalars:
                 yield from _read_entry(source, key, scalars, (*_siblings(node, child, tables), parent))
@@ -52,7 +48,7 @@ def _read_entry(source: Source, key: str, scalars: list[Node], context: tuple[st
     kinds = [value.kind for value in values if value]
     for scalar, value in zip(scalars, values, strict=True):
         text = scalar.text or ""
-        is_image = key.lower().endswith("tag") and re.fullmatch(r"[\w.-]+(?::\d+)?(?:[/#][\w.-]+)+", context[0])
+        is_image = key.lower().endswith("tag") and re.fullmatch(REPOSITORY, context[0])
         if value is None and is_image and re.fullmatch(r"[\w.-]+", text):
             yield Mention("image", context[0], text, scalar.inside)
         elif value is None:
@@ -74,8 +70,8 @@ def _read_scalar(source: Source, key: str, scalar: Node, context: tuple[str, ...
                 "key", key, found[group], inner.span(*found.span(group)), tuple(map(repository_name, context))
             )
             return
-    if key == "image" and (found := re.fullmatch(r"([\w.-]+):([\w.-]+)", inner.text)):
-        yield Mention("image", found[1], found[2], inner.span(*found.span(2)))
+    if key == "image" and (image := Image.written(inner.text)) and inner.text == f"{image.name}:{image.tag}":
+        yield Mention("image", image.name, image.tag, inner.span(len(image.name) + 1, len(inner.text)))
     else:
         yield from read_text(inner)
 

@@ -8,10 +8,13 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from checker.checks.pins.readers.mention import Form, Mention, repository_name
 from checker.checks.pins.values import HASH, MAY_BE_PINNED, RELEASE
-from checker.core.source import Text
+from checker.core.image import REPOSITORY
+from checker.core.source import Source, Text
+from checker.readers.pieces import thinned
 
 _LITERAL = rf"(?:[vV]?{RELEASE}(?:[-+_][\w.+-]{{1,80}})?|(?i:{HASH}))"
 _VARIABLE = r"\$[{(]?[A-Za-z_]\w*+[})]?"
@@ -38,7 +41,7 @@ _PATTERNS: tuple[tuple[Form, str, str], ...] = (
         "image",
         ":",
         r"(?:(?<![\w./:@$-])|(?<=docker://)|(?<=:-)|(?<=\}/))"
-        rf"(?P<key>[a-z0-9][\w.-]{{0,99}}+(?::\d+)?(?:[/#][\w.-]{{1,99}}+){{1,8}}):{_TAG}(?!/)",
+        rf"(?=[a-z0-9])(?P<key>{REPOSITORY}):{_TAG}(?!/)",
     ),
     ("key", "=", rf"""{_START}(?:-D|--)?(?P<key>{_NAME})(?::[A-Z]+)? *[?:]?= *["']?{_DEFAULT}{_VALUE}"""),
     ("key", "${", rf"""\$\{{(?P<key>[A-Za-z_]\w*):?[-=]["']?{_VALUE}"""),
@@ -78,23 +81,31 @@ _LONGEST_LINE = 10_000
 
 def without_comments(text: str) -> str:
     """The same text, at the same offsets, with spaces in place of `#` comments."""
-    lines = text.split("\n")
-    for index, line in enumerate(lines):
-        if line.lstrip().startswith("#") and len(line) <= _LONGEST_LINE:
-            lines[index] = line[: line.index("#")].ljust(len(line))
-        elif "#" in line and len(line) <= _LONGEST_LINE:
-            lines[index] = re.sub(_COMMENT, lambda found: " " * len(found[0]) if found[1] else found[0], line)
-    return "\n".join(lines)
+    return "\n".join([_without_comment(line) if "#" in line else line for line in text.split("\n")])
+
+
+@lru_cache(maxsize=1 << 13)
+def _without_comment(line: str) -> str:
+    if len(line) > _LONGEST_LINE:
+        return line
+    if line.lstrip().startswith("#"):
+        return line[: line.index("#")].ljust(len(line))
+    return re.sub(_COMMENT, lambda found: " " * len(found[0]) if found[1] else found[0], line)
+
+
+def _may_tell(text: str) -> bool:
+    """Whether a text may hold a pin, or a variable that stands for one."""
+    return bool(MAY_BE_PINNED.search(text) or ("$" in text and _MAY_USE_VARIABLE(text)))
 
 
 def read_text(source: Text) -> Iterator[Mention]:
+    source = thinned(source, _may_tell) if isinstance(source, Source) else source
     if not MAY_BE_PINNED.search(source.text):
         return
     text, offset = without_comments(source.text), 0
     clones = list(re.finditer(_CLONE, text)) if "clone" in text else []
     for line in text.split("\n"):
-        worth_reading = line.strip() and (MAY_BE_PINNED.search(line) or ("$" in line and _MAY_USE_VARIABLE(line)))
-        if worth_reading and len(line) <= _LONGEST_LINE and not re.match(_MESSAGE, line):
+        if len(line) <= _LONGEST_LINE and _is_worth_reading(line):
             taken = set()
             for form, key, found in _matches(line, offset, clones):
                 start, end = found.span("value")
@@ -110,6 +121,11 @@ def read_text(source: Text) -> Iterator[Mention]:
         offset += len(line) + 1
 
 
+@lru_cache(maxsize=1 << 14)
+def _is_worth_reading(line: str) -> bool:
+    return _may_tell(line) and not re.match(_MESSAGE, line)
+
+
 def image_parts(source: Text, start: int, end: int) -> Iterator[Mention]:
     """The versions that an image has besides a tag that is one, as in `acme/1.2.0/base` and `base:os_torch_2.9.1`."""
     image = source.text[start:end]
@@ -118,11 +134,19 @@ def image_parts(source: Text, start: int, end: int) -> Iterator[Mention]:
         yield Mention("part", found["key"], found["value"], span, (image,))
 
 
+@lru_cache(maxsize=1 << 12)
+def _self_contained(line: str) -> list[tuple[Form, str, re.Match[str]]]:
+    """The matches that no other line bears on."""
+    return [
+        (form, repository_name(found["key"]) if form == "git" else found["key"], found)
+        for form, sign, pattern in _PATTERNS
+        if sign in line
+        for found in re.finditer(pattern, line)
+    ]
+
+
 def _matches(line: str, offset: int, clones: list[re.Match[str]]) -> Iterator[tuple[Form, str, re.Match[str]]]:
-    for form, sign, pattern in _PATTERNS:
-        if sign in line:
-            for found in re.finditer(pattern, line):
-                yield form, repository_name(found["key"]) if form == "git" else found["key"], found
+    yield from _self_contained(line)
     if "git" in line:
         for found in re.finditer(_CHECKOUT, line):
             directory = repository_name((found["key"] or "").strip("\"'"))
