@@ -16,7 +16,7 @@ from checker.core.structs import Struct
 
 _BLANKS, _TOKEN = re.compile(r"\s*"), re.compile(r"\w+|\S")
 _REACH = 400  # characters that unquoting may drop between two tokens
-_NESTED = re.compile(r":\r?\n {12,200}[\w.-]+:\r?\n +[\w.-]+:\r?\n")
+_NESTED = re.compile(r"\n {12,100}[\w.-]+:\r?\n +[\w.-]+:\s")
 _LONG = 100_000  # characters
 
 
