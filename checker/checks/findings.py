@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from hashlib import sha256
 
 from checker.config.rules import Rule
@@ -78,7 +78,7 @@ class Report(Struct):
     waived: tuple[Finding, ...]
     not_checked: tuple[Skipped, ...]
     change: Change | None = None
-    fixed: tuple[Finding, ...] = ()  # findings that the change removes, with spans in `change.base`
+    find_fixed: Callable[[], tuple[Finding, ...]] = tuple  # those that the change removes, with spans in `change.base`
     old: tuple[Finding, ...] = ()  # findings in what the change reaches that the base has too
     baselined: tuple[Finding, ...] = ()  # findings of a whole tree that its baseline holds
 

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from functools import partial
 
 from checker.checks.findings import SEVERITIES, Finding, Report
 from checker.config.rules import Rule
 from checker.core.facts import Skipped
-from checker.linter import novelty
-from checker.linter.judge import judge_change, judge_read_faults, judge_side
+from checker.linter.judge import Verdict, judge_change, judge_read_faults, judge_side
 from checker.linter.lost_files import lost_files
+from checker.linter.novelty import Comparison, compare
 from checker.linter.policy_edits import policy_edits
 from checker.linter.waivers.apply import Waivers
 from checker.project.change import Change
@@ -33,26 +34,45 @@ def check_change(change: Change, rules: Sequence[Rule] | None = None) -> Report:
     waivers = Waivers(head, head.rules)
     lost = judge_read_faults(rules, list(lost_files(change)), head)
     after, findings = waivers.apply(verdict.findings), waivers.apply([*own.findings, *lost])
-    after += judge_read_faults(rules, waivers.faults(rules), head)
+    of_waivers = judge_read_faults(rules, waivers.faults(rules), head)
+    beside = {gap for gap in verdict.skipped if head.scope and gap.path in head.scope.context}
 
-    old_waivers = Waivers(change.base, head.rules)
-    old = judge_side(rules, change.base)
-    before = old_waivers.apply(old.findings)
-    before += judge_read_faults(rules, old_waivers.faults(rules), change.base)
-
+    # The base only has to tell which of these are old, so a rule that found nothing does not run there.
+    finders = {finding.rule for finding in after}
+    old = _judge_base(change, rules if of_waivers or beside else [rule for rule in rules if rule in finders])
+    after += of_waivers
     require_content(change)
-    live = novelty.compare(_live(before), _live(after), change)
-    waived = novelty.compare(_waived(before), _waived(after), change)
+    live, waived = _compare(old.findings, after, change)
     findings += [
         *live.new,
         *waived.new,
         *judge_read_faults(rules, [*waivers.expired(), *policy_edits(change)], head),
     ]
-    beside = {gap for gap in old.skipped if head.scope and gap.path in head.scope.context}
-    report = _report(head, findings, [*set(verdict.skipped) - beside, *own.skipped, *live.skipped, *waivers.skipped])
+    gaps = set(verdict.skipped) - beside.intersection(old.skipped)
+    report = _report(head, findings, [*gaps, *own.skipped, *live.skipped, *waivers.skipped])
+    return report._replace(change=change, find_fixed=partial(_fixed, change, rules, after), old=_sorted(live.old))
+
+
+def _judge_base(change: Change, rules: Sequence[Rule]) -> Verdict:
+    if not rules:
+        return Verdict([], [])
+    verdict, waivers = judge_side(rules, change.base), Waivers(change.base, change.head.rules)
+    findings = waivers.apply(verdict.findings)
+    return verdict._replace(findings=findings + judge_read_faults(rules, waivers.faults(rules), change.base))
+
+
+def _compare(before: list[Finding], after: list[Finding], change: Change) -> tuple[Comparison, Comparison]:
+    """Compares the live findings, and the waived ones."""
+    return compare(_live(before), _live(after), change), compare(_waived(before), _waived(after), change)
+
+
+def _fixed(change: Change, rules: Sequence[Rule], after: list[Finding]) -> tuple[Finding, ...]:
+    """The findings that the change removes. One that it waives is still there."""
+    live, waived = _compare(_judge_base(change, rules).findings, after, change)
     hidden = {(finding.rule.id, finding.span.path, finding.subject) for finding in waived.new}
-    fixed = (f for f in live.fixed if (f.rule.id, change.new_path(f.span.path), f.subject) not in hidden)
-    return report._replace(change=change, fixed=_sorted(fixed), old=_sorted(live.old))
+    return _sorted(
+        old for old in live.fixed if (old.rule.id, change.new_path(old.span.path), old.subject) not in hidden
+    )
 
 
 def _enabled(side: Snapshot) -> list[Rule]:

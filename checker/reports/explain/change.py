@@ -67,8 +67,9 @@ def change_page(report: Report, only: str | None = None, strict: bool = False) -
     uncompared = [gap for difference in differences(change) for gap in difference.skipped]
     skipped = [*report.not_checked, *uncompared]
     bearing = [*bearing_on(change, accounts, report.not_checked), *uncompared]
-    unjudged = [finding for finding in report.fixed if is_unjudged(change, finding)]
-    fixed = [finding for finding in report.fixed if finding not in unjudged]
+    gone = report.find_fixed()
+    unjudged = [finding for finding in gone if is_unjudged(change, finding)]
+    fixed = [finding for finding in gone if finding not in unjudged]
     files = [] if only else other_edits(change, found, [delta for difference in found for delta in difference.deltas])
     lists = {
         "Pins moved": [
