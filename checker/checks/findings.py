@@ -14,6 +14,7 @@ from checker.project.change import Change
 from checker.project.snapshot import Snapshot
 
 SEVERITIES: tuple[Severity, ...] = ("error", "warning", "notice")
+FindFix = Callable[[], tuple[Edit, ...]]  # a fix can be slow to work out, and only reported findings need theirs
 
 
 def milder(first: Severity, second: Severity | None) -> Severity:
@@ -29,7 +30,7 @@ class Fault(Struct):
     related: tuple[Related, ...] = ()
     about: Launch | Job | Point | Config | None = None  # gives the finding its config, and `when:` its facts
     cap: Severity | None = None  # it is no more severe than this, as when it is not certain
-    fix: tuple[Edit, ...] = ()  # offered only if every fault of the finding has the same edits
+    find_fix: FindFix = tuple  # offered only if every fault of the finding gives the same edits
     image: str | None = None  # the image that it was judged under: the finding is new again when that changes
     fatal: bool = False  # it stops startup, so it is still an error when only the image brings it back
     detail: str = ""  # lines printed under the message as they are, such as an entry to paste
@@ -55,10 +56,14 @@ class Finding(Struct):
     subject: str
     related: tuple[Related, ...]
     configs: tuple[str, ...]
-    fix: tuple[Edit, ...]
     detail: str
     faults: tuple[Fault, ...]
+    fix: tuple[Edit, ...] = ()  # filled in once it is known that the finding is reported
     reason: str | None = None  # why it is waived
+
+    def with_fix(self) -> Finding:
+        first, *others = (find() for find in dict.fromkeys(fault.find_fix for fault in self.faults))
+        return self._replace(fix=first) if first and all(fix is first or fix == first for fix in others) else self
 
     @property
     def spans(self) -> tuple[Span, ...]:

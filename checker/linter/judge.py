@@ -97,7 +97,6 @@ def merge(rule: Rule, faults: Sequence[Fault]) -> Finding:
         subject=lead.subject,
         related=tuple(related[span] for span in order)[: max(_MOST_RELATED, len(lead.related))],
         configs=tuple(sorted(configs)),
-        fix=lead.fix if all(fault.fix == lead.fix for fault in faults) else (),
         detail=lead.detail,
         faults=tuple(faults),
         reason=lead.waiver if all(fault.waiver for fault in faults) else None,

@@ -73,7 +73,7 @@ def _returned(old: Finding, new: Finding) -> Finding | None:
     finding = merge(
         new.rule, [fault if fault.fatal else fault._replace(cap=milder("warning", fault.cap)) for fault in faults]
     )
-    return finding._replace(fix=new.fix, reason=new.reason)
+    return finding._replace(fix=new.with_fix().fix, reason=new.reason)
 
 
 def _add_unless_unreadable(finding: Finding, change: Change, result: Comparison) -> None:
@@ -86,4 +86,4 @@ def _add_unless_unreadable(finding: Finding, change: Change, result: Comparison)
             result.skipped.append(Skipped(path, "it cannot be read at the base, so its findings were not compared"))
             result.old.append(finding)
             return
-    result.new.append(finding)
+    result.new.append(finding.with_fix())

@@ -22,7 +22,7 @@ def check_tree(side: Snapshot, rules: Sequence[Rule] | None = None) -> Report:
     """`rules` replaces those that the policy has switched on."""
     rules = _enabled(side) if rules is None else rules
     verdict, waivers = judge_side(rules, side), Waivers(side, side.rules)
-    findings = waivers.apply(verdict.findings)
+    findings = waivers.apply(map(Finding.with_fix, verdict.findings))
     findings += judge_read_faults(rules, [*waivers.faults(rules), *waivers.expired()], side)
     return _report(side, findings, [*verdict.skipped, *waivers.skipped])
 
@@ -33,7 +33,7 @@ def check_change(change: Change, rules: Sequence[Rule] | None = None) -> Report:
     verdict, own = judge_side(rules, head), judge_change(rules, change)
     waivers = Waivers(head, head.rules)
     lost = judge_read_faults(rules, list(lost_files(change)), head)
-    after, findings = waivers.apply(verdict.findings), waivers.apply([*own.findings, *lost])
+    after, findings = waivers.apply(verdict.findings), waivers.apply([*map(Finding.with_fix, own.findings), *lost])
     of_waivers = judge_read_faults(rules, waivers.faults(rules), head)
     beside = {gap for gap in verdict.skipped if head.scope and gap.path in head.scope.context}
 

@@ -97,7 +97,7 @@ def _final_newline(source: Source) -> Iterator[Fault]:
     if source.text and not source.text.endswith("\n"):
         end = source.span(len(source.text), len(source.text))
         message = "the log has no final newline, so the next entry would have to rewrite this line"
-        yield Fault(end, "final-newline", {"message": message}, fix=(Edit(end, "\n"),))
+        yield Fault(end, "final-newline", {"message": message}, find_fix=lambda: (Edit(end, "\n"),))
 
 
 def shape_faults(side: Snapshot, source: Source, entries: Sequence[Entry]) -> Iterator[Fault]:

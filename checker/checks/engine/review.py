@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from functools import cache
+from functools import cache, partial
 from typing import NamedTuple
 
 from checker.checks.engine import reference_faults
@@ -15,13 +15,13 @@ from checker.checks.engine.faults import EngineFault
 from checker.checks.engine.renames import flag_edits, variable_edits
 from checker.checks.engine.users import users_of
 from checker.checks.engine.variable_faults import ever_known
-from checker.checks.findings import Fault
+from checker.checks.findings import Fault, FindFix
 from checker.checks.patterns.installs import installs
 from checker.checks.patterns.invocation import invocation
 from checker.config.settings import Severity
 from checker.core.facts import Command, FileFacts, Launch, Related, Setting, Skipped, Word
 from checker.core.placeholders import PLACEHOLDER
-from checker.core.source import Edit, Span
+from checker.core.source import Span
 from checker.engines.catalog import Catalog, catalogs
 from checker.engines.parsed import parsed
 from checker.engines.refusals.commits import has_stale_steps
@@ -110,7 +110,7 @@ def _by_reference(side: Snapshot, launch: Launch, skipped: set[Skipped]) -> Iter
     skipped.update(Skipped(launch.path, reason) for reason in unchecked)
     certain = not (launch.maybe or launch.assumed) and (server.config_file is None or server.config_file.certain)
     for judged, span, subject in faults:
-        fault = _fault(judged, span, subject, certain, image_place(launch.image), ())
+        fault = _fault(judged, span, subject, certain, image_place(launch.image))
         yield judged.code, fault._replace(image=launch.image.text if launch.image else None)
 
 
@@ -124,7 +124,7 @@ def image_place(image: Word | None) -> tuple[Related, ...]:
 
 
 def _fault(
-    fault: EngineFault, span: Span, subject: str, certain: bool, related: tuple[Related, ...], fix: tuple[Edit, ...]
+    fault: EngineFault, span: Span, subject: str, certain: bool, related: tuple[Related, ...], fix: FindFix = tuple
 ) -> Fault:
     cap: Severity | None = None if certain and not fault.mild else "warning"
     outcome = "stops" if fault.fatal else "ignored" if fault.idle else "works"
@@ -134,7 +134,7 @@ def _fault(
         {"message": fault.message, "outcome": outcome},
         related,
         cap=cap,
-        fix=fix,
+        find_fix=fix,
         fatal=fault.fatal and certain,
     )
 
@@ -153,14 +153,14 @@ def _flag_fault(side: Snapshot, catalog: Catalog, launch: Launch, found: FlagFau
         related += (Related(found.value.span, "the value comes from here"),)
     certain = certain and not _may_get_value(side, found) and not PLACEHOLDER.search((found.value or word).text)
     renameable = fault.code not in ("flag-repeated", "flag-no-effect", "flag-unknown", "entry-point")
-    fix = flag_edits(side, catalog, launch.entry, word, found.value) if renameable else ()
+    fix = partial(flag_edits, side, catalog, launch.entry, word, found.value) if renameable else tuple
     return _fault(fault, word.span, found.subject, certain, related, fix)
 
 
 def _variable_fault(side: Snapshot, catalog: Catalog, found: VariableFault) -> Fault:
     fault, setting = found.fault, found.setting
     renameable = fault.code not in ("env-conflict", "env-invalid-value")
-    fix = variable_edits(side, catalog, setting.span.path, setting.name) if renameable else ()
+    fix = partial(variable_edits, side, catalog, setting.span.path, setting.name) if renameable else tuple
     certain = found.certain and not (fault.code == "env-invalid-value" and PLACEHOLDER.search(setting.value.text))
     return _fault(fault, setting.span, found.subject, certain, found.related, fix)
 
