@@ -47,9 +47,6 @@ def test_links_lead_somewhere(page):
 
 def test_the_stated_limits_are_those_in_force():
     rows = re.findall(r"\| ([\d,]+)(?: \w+)? \|", (ROOT / "docs/limits.md").read_text())
-    general = [limits.FILE_BYTES >> 20, limits.YAML_DEPTH, limits.YAML_NODES, limits.POINTS_PER_CONFIG]
-    general.insert(3, limits.REPEATED_SCRIPT)
-    shell = [
-        getattr(shell_limits, name) for name in ("NESTING", "CALL_DEPTH", "STEPS", "WORK", "VALUE_CHARACTERS", "WORDS")
-    ]
-    assert [int(row.replace(",", "")) for row in rows] == [*general, *shell, limits.KUSTOMIZATIONS]
+    general = [limits.WORK, limits.FILE_BYTES >> 20, limits.YAML_DEPTH, limits.YAML_NODES, limits.POINTS_PER_CONFIG]
+    shell = [getattr(shell_limits, name) for name in ("NESTING", "CALL_DEPTH", "VALUE_CHARACTERS", "WORDS")]
+    assert [int(row.replace(",", "")) for row in rows] == [*general, *shell]

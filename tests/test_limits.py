@@ -3,7 +3,8 @@
 import pytest
 
 from checker.core import limits
-from tests.profiles.samples import MASTER, edited, scripted
+from checker.profiles import script_jobs
+from tests.profiles.samples import MASTER, SCRIPT, SERVE, edited, scripted
 from tests.support import findings, places
 
 MANY = 40_000
@@ -72,3 +73,26 @@ def test_a_changelog_that_grows_too_large_does_not_pass(monkeypatch):
     monkeypatch.setattr(limits, "FILE_BYTES", 1_000)
     log = "perf-changelog.yaml"
     assert places({**scripted(), log: "[]\n"}, {log: "#" * 1_001}) == [("policy/limit", log, 1)]
+
+
+LOOP = "for n in {1..100}; do ls $n; done"
+
+
+def test_the_scripts_in_a_file_share_its_budget_and_other_files_have_their_own(monkeypatch):
+    monkeypatch.setattr(limits, "WORK", 50_000)
+    step = f"    - run: {LOOP}\n"
+    assert places({f"{number}.yaml": WORKFLOW + step for number in range(20)}) == []
+    (finding,) = findings({"a.yaml": WORKFLOW + step * 20, "b.yaml": WORKFLOW + step})
+    assert (finding["rule"], finding["path"], finding["severity"]) == ("policy/limit", "a.yaml", "error")
+    assert "50,000" in finding["message"]
+
+
+def test_each_point_has_a_budget_and_a_script_that_is_past_it_is_not_run_again(monkeypatch):
+    monkeypatch.setattr(limits, "WORK", 50_000)
+    row = f"{{tp: 8, conc-list: {list(range(1, 21))}}}"
+    script = "N=100; for ((n = 0; n < N + CONC; n++)); do export A=$n; done\n" + SERVE
+    assert places(scripted(row, script=script), rule="policy/") == []
+    runs, evaluate = [], script_jobs.evaluate
+    monkeypatch.setattr(script_jobs, "evaluate", lambda *given, **more: runs.append(1) or evaluate(*given, **more))
+    assert places(scripted(row, script=script.replace("100", "1000")), rule="policy/") == [("policy/limit", SCRIPT, 1)]
+    assert len(runs) == 1

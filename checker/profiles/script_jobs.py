@@ -26,15 +26,22 @@ def script_jobs(layout: Layout, target: Target, points: Sequence[Point], source:
     blank = Job(target.row.point, source.path, files=_brought(layout, target.brings) | {source.path}, complete=False)
     way = layout.dispatcher.chosen(target)
     call, dropped = way.call if way else None, None
+    refused = _past_limit(layout)
     for point in points:
         job = blank._replace(point=point, inputs=target.variables.at(point))
         try:
-            if not parse(source).broken:
+            if not (source in refused or parse(source).broken):
                 dropped = tuple(_dropped_inputs(layout, target, job)) if dropped is None else dropped
                 job = _evaluated(layout, target, job._replace(faults=dropped), source, call)
         except LimitError as error:
-            job = job._replace(faults=(ReadFault("limit", Span(source.path), "file", str(error)),))
-        yield job
+            refused[source] = ReadFault("limit", Span(source.path), "file", str(error))
+        yield job._replace(faults=(refused[source],)) if source in refused else job
+
+
+@cache
+def _past_limit(layout: Layout) -> dict[Source, ReadFault]:
+    """The scripts that have gone past a limit for some point. They are not tried again for each of the others."""
+    return {}
 
 
 @cache

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from checker.config.policy import Policy
+from checker.core.budget import budget
 from checker.core.errors import LimitError, UnreadableError
 from checker.core.facts import FileFacts, ReadFault, Word
 from checker.core.globs import matcher
@@ -44,7 +45,12 @@ def _read(tree: Tree, policy: Policy, layout: Layout | None, source: Source) -> 
         if role == "master" and not (parsed.documents or parsed.broken):
             faults += (ReadFault("yaml-invalid", Span(path), "empty", "this master config is empty", certain=False),)
         return FileFacts(path, documents=parsed.documents, faults=faults, broken=parsed.broken)
-    facts = read_file(source, tree, standalone)
+    return _facts(tree, policy, source, standalone)
+
+
+@budget()
+def _facts(tree: Tree, policy: Policy, source: Source, standalone: bool) -> FileFacts:
+    path, facts = source.path, read_file(source, tree, standalone)
     image = image_comment(source) or _configured_image(policy, path) if facts.launches or facts.settings else None
     if image:
         launches = tuple(launch._replace(image=launch.image or image) for launch in facts.launches)

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
+from contextlib import nullcontext
 from itertools import chain
 
+from checker.core.budget import half_of_budget
 from checker.core.errors import LimitError
 from checker.core.facts import Command, FileFacts, Launch, Setting, Skipped, Word
 from checker.core.source import Span, Text
@@ -82,7 +84,8 @@ def read_script(
             tree, needles=known.needles, is_launch=known.is_launch, servers=len(found) or 1, arguments=arguments
         )
         try:
-            trace = evaluate(text, context, env)
+            with nullcontext() if found else half_of_budget():
+                trace = evaluate(text, context, env)
         except LimitError as error:
             if found:
                 raise

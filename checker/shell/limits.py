@@ -1,11 +1,9 @@
-"""Bounds on hostile or broken scripts, each far above real use."""
+"""Bounds that keep a script from filling the stack or the memory. Its work is bounded by `checker.core.budget`."""
 
 NESTING = 50  # of compound commands, substitutions and parentheses
 CALL_DEPTH = 40  # of functions, `source`, `eval` and child shells
-STEPS = 200_000  # commands and loop turns in one evaluation
 VALUE_CHARACTERS = 10_000_000
 WORDS = 100_000  # from one expansion, or in one array
-WORK = 5_000_000  # words and pieces of values handled in one evaluation
 
 # Past these the evaluator knows less, which is no fault of the script.
 CHOICES = 8  # texts kept for a value that differs between branches

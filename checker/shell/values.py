@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
-from itertools import product
+from itertools import accumulate, product
 from math import prod
 from typing import Any, Self
 
 from msgspec.structs import replace
 
+from checker.core.budget import spend
 from checker.core.errors import LimitError
 from checker.core.facts import Word
 from checker.core.source import Span
@@ -183,9 +185,28 @@ def cut(piece: Word, start: int, end: int) -> Word:
 
 def portion(value: Word, start: int, end: int | None = None) -> Word:
     """Characters of any value. An unknown piece is kept or dropped whole."""
-    end = len(value.text) if end is None else end
-    kept, offset = [], 0
-    for piece in pieces_of(value):
+    pieces = pieces_of(value)
+    if len(pieces) > 8:
+        spend(len(pieces) // 4)
+    return _portion(value, pieces, 0, start, len(value.text) if end is None else end)
+
+
+def portions_of(value: Word) -> Callable[[int, int], Word]:
+    """Like `portion`, for a value that is cut many times."""
+    pieces = pieces_of(value)
+    starts = [0, *accumulate(len(piece.text) for piece in pieces)]
+
+    def between(start: int, end: int) -> Word:
+        first = bisect_right(starts, start) - 1
+        return _portion(value, pieces[first : bisect_left(starts, end)], starts[first], start, end)
+
+    return between
+
+
+def _portion(value: Word, pieces: Sequence[Word], offset: int, start: int, end: int) -> Word:
+    """`pieces` are some of the value's, from `offset` on."""
+    kept = []
+    for piece in pieces:
         size = len(piece.text)
         if offset < end and offset + size > start:
             first, last = max(start - offset, 0), min(end - offset, size)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from checker.shell import limits
+from checker.core import limits
 from tests.checks.patterns.judging import bench, judged, verdicts
 from tests.support import snapshot
 
@@ -148,11 +148,11 @@ def test_a_file_that_each_checkout_makes_is_not_missing(files, sourced, expected
 
 
 def test_a_library_that_is_too_long_to_follow_does_not_block_a_script_with_no_launch(monkeypatch):
-    monkeypatch.setattr(limits, "STEPS", 200)
+    monkeypatch.setattr(limits, "WORK", 10_000)
     library = "# for vllm serve\nscan() { for n in {1..300}; do export N=$n; done; }\n"
     report = judged("policy/limit", {"lib/scan.bash": library, "test.sh": "source lib/scan.bash\nscan\n"})
     assert [finding["path"] for finding in report["findings"] if finding["path"] == "test.sh"] == []
-    assert any(row["path"] == "test.sh" and "steps" in row["reason"] for row in report["not_checked"])
+    assert any(row["path"] == "test.sh" and "more work" in row["reason"] for row in report["not_checked"])
 
 
 def test_an_old_image_is_not_refused_for_what_only_the_serve_command_refuses():

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from checker.core.budget import spend
 from checker.core.errors import LimitError
 from checker.core.facts import Word
 from checker.core.source import Span
@@ -55,7 +56,7 @@ def assigned(shell: Shell, node: Assignment) -> Word | Array:
 
 
 def _with_item(shell: Shell, array: Array, subscript: Token, value: Word, append: bool = False) -> Array:
-    shell.spend(len(array.items))
+    spend(len(array.items))
     key = key_of(shell, array, subscript)
     if key is None or not (array.exact or array.keys):  # it may take the place of any item
         return array._replace(items=tuple(map(perhaps, array.items))).extended([perhaps(value)])
@@ -86,7 +87,7 @@ def _assigned_array(shell: Shell, node: Assignment, items: Sequence[Token | Item
         return array
     if len(array.items) + len(words) > limits.WORDS:
         raise LimitError(f"an array grows past {limits.WORDS:,} items")
-    shell.spend(len(array.items) // 8 + len(items))
+    spend(len(array.items) // 8 + len(items))
     return array.extended([assume(word) for word in words] if shell.assumptions else words)
 
 

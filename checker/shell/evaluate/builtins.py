@@ -6,6 +6,7 @@ import posixpath
 from collections.abc import Callable, Sequence
 from itertools import count
 
+from checker.core.budget import spend
 from checker.core.facts import Word
 from checker.core.source import Span
 from checker.shell.evaluate import utilities
@@ -128,7 +129,7 @@ def _cd(shell: Shell, words: Words, span: Span) -> None:
         target = script_path(posixpath.normpath(posixpath.join(WORKSPACE, target.text)), span)
     elif not target.text.startswith(("/", "<?")) and isinstance(here, Word):
         path = join([here, computed("/", span), target])
-        shell.spend(len(path.text))
+        spend(len(path.text))
         target = type(here)(posixpath.normpath(path.text), span, literal=False) if path.known else path
     shell.restore({"PWD": Variable(target, span), "OLDPWD": before})
 

@@ -9,6 +9,7 @@ from contextlib import suppress
 from functools import cache, partial
 from itertools import groupby
 
+from checker.core.budget import spend
 from checker.core.errors import LimitError
 from checker.core.facts import ReadFault, Setting, Skipped, Word
 from checker.core.globs import matcher
@@ -225,7 +226,7 @@ def _is_made_locally(tree: Tree, path: str) -> bool:
 def run_text(shell: Shell, text: Word, span: Span) -> None:
     """Runs text that the script built."""
     readings = variants(text)
-    shell.spend(len(text.text) * len(readings))
+    spend(len(text.text) * len(readings))
     scripts = [parse(Spliced(pieces, span)) for pieces in readings]
     blocks = [script.body for script in scripts]
     if shell.survey and span.path == shell.path:

@@ -6,6 +6,7 @@ import re
 from collections.abc import Sequence
 from functools import partial
 
+from checker.core.budget import spend
 from checker.core.facts import Command, Redirect, Word
 from checker.core.source import Span
 from checker.shell import limits
@@ -35,7 +36,7 @@ _REDEFINED = "redefined:"  # in the state, before the name of a function that di
 def define(shell: Shell, node: Function) -> None:
     shell.mark(_REDEFINED + node.name, bool(shell.undecided and node.name in shell.functions and not shell.survey))
     shell.functions = {**shell.functions, node.name: node}
-    shell.spend(len(shell.functions) // 32)
+    spend(len(shell.functions) // 32)
     if shell.survey:
         shell.defined.append(node)
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from functools import partial
 
+from checker.core.budget import spend
 from checker.core.facts import Word
 from checker.core.structs import Struct
 from checker.shell.evaluate.doubts import doubt_skipped
@@ -119,7 +120,7 @@ def _links(shell: Shell, whole: Chain, decision: Decision, rest: Sequence[tuple[
         wanted = operator == "&&"
         if shell.dead:
             return
-        shell.spend(len(rest) // 16)
+        spend(len(rest) // 16)
         if decision.verdict is None and _only_fails(shell, rest[index:]):
             decision = Decision(True)
         if shell.survey:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping
 from functools import lru_cache, partial
 from typing import Any
 
+from checker.core.budget import budget
 from checker.core.errors import LimitError
 from checker.core.facts import Setting
 from checker.core.source import Span, Text
@@ -89,6 +90,7 @@ _HANDLERS: dict[type, Callable[[Shell, Any], object]] = {
 _BASH = Language(_HANDLERS, expand_text, expand_pattern)
 
 
+@budget()
 def evaluate(
     text: Text,
     context: Context,

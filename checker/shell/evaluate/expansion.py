@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterable, Sequence
 from functools import lru_cache, partial, reduce
 
+from checker.core.budget import spend
 from checker.core.errors import LimitError
 from checker.core.facts import Word
 from checker.shell import limits
@@ -137,7 +138,7 @@ def expand_words(shell: Shell, tokens: Iterable[Token]) -> list[Word]:
             break
     if len(found) > limits.WORDS:
         raise LimitError(f"a command has more than {limits.WORDS:,} words")
-    shell.spend(len(found))
+    spend(len(found))
     return found
 
 
@@ -220,7 +221,7 @@ def _parameter(shell: Shell, part: Parameter) -> list[Chunk]:
         return inner or [(computed("", part.span, bool(value.prefix)), part.quoted)]
     if part.quoted and is_all(part, "*"):
         return [(joined(shell, value, ifs_of(shell)[:1]), True)]
-    shell.spend(len(value))
+    spend(len(value))
     return [chunk for item in value for chunk in (None, (item, part.quoted))][1:]
 
 
@@ -250,7 +251,7 @@ def expand_text(shell: Shell, token: Token | None) -> Word:
             gap = []
     value = join(values) if values else computed("", token.span)
     if len(value.text) >= 16:
-        shell.spend(len(value.text) // 16)
+        spend(len(value.text) // 16)
     return value
 
 

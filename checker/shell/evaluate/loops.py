@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from functools import partial
 
+from checker.core.budget import spend
 from checker.core.source import Span
 from checker.shell import limits
 from checker.shell.evaluate.control import Step, decide
@@ -79,7 +80,7 @@ def _loop(shell: Shell, turns: Iterator[Verdict], body: Step, span: Span, patien
     for count, verdict in enumerate(turns, 1):
         if shell.dead:
             break
-        shell.spend(20)
+        spend(20)
         escapes, launched, start, before = shell.escapes, shell.launched, len(shell.trace.commands), shell.state.copy()
         if verdict is None:
             loop.breaks.append(Exit(before.copy(), 0))

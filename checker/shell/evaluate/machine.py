@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from checker.core.errors import LimitError
+from checker.core.budget import spend
 from checker.core.facts import EMPTY, Command, ReadFault, Setting, Skipped, Word
 from checker.core.source import Span
 from checker.core.structs import Struct
@@ -37,6 +37,7 @@ CUT_SHORT = "it may start more servers than were followed"
 SKIPPED_END = "skipped:end"  # in the state, once an assumption has led past a way to end well
 ENDED = "ended:"  # in the state of a survey, which goes on past an `exit` that is sure to be reached
 _EXPORT_ALL = OPTION + "allexport"
+_STEP = 25  # the work of one statement
 FROM_THE_SYSTEM = frozenset(
     "HOME PATH USER LOGNAME HOSTNAME SHELL RANDOM SECONDS UID EUID PPID BASHPID LINENO OSTYPE OLDPWD FUNCNAME "
     "PIPESTATUS BASH_VERSION BASH_VERSINFO EPOCHSECONDS EPOCHREALTIME BASH_COMMAND OPTIND $ ! - _ "
@@ -177,7 +178,6 @@ class Shell(msgspec.Struct, gc=False):
     sink: str | None = None  # the key of the state that output goes to
     piped: int | None = None  # where the commands that feed this one start in the trace
     steps: int = 0
-    work: int = 0
     nesting: int = 0  # of variables that hold arithmetic
     place: Span = NOWHERE  # of the arithmetic that is being worked out
 
@@ -189,8 +189,7 @@ class Shell(msgspec.Struct, gc=False):
 
     def execute(self, node: Node) -> None:
         self.steps += 1
-        if self.steps > limits.STEPS:
-            raise LimitError(f"the script takes more than {limits.STEPS:,} steps")
+        spend(_STEP)
         self.language.statements[type(node)](self, node)
 
     def answer(self, verdict: bool | None) -> None:
@@ -226,11 +225,6 @@ class Shell(msgspec.Struct, gc=False):
             state[OUTPUT] = inner[OUTPUT]
         self.enter(state, environment)
         return output
-
-    def spend(self, work: int) -> None:
-        self.work += work
-        if self.work > limits.WORK:
-            raise LimitError(f"the script handles more than {limits.WORK:,} words")
 
     def lookup(self, name: str, span: Span, tested: bool = False) -> Word | Array | None:
         """The value of a variable, or None if it is unset."""
@@ -276,6 +270,7 @@ class Shell(msgspec.Struct, gc=False):
                 setting = Setting(name, value, span)
                 self.trace.settings.append(setting)
                 if known is not None and (old.setting or name not in self.state):  # so the order is the state's
+                    spend(len(known) // 16)
                     self.known_env = {**known, name: setting}
         self.state[name] = Variable(value, span, export, setting, False, old.attributes)
 
@@ -338,7 +333,7 @@ class Shell(msgspec.Struct, gc=False):
             values = (old if isinstance(old, Word) else NOTHING, *values)
             fits = sum([len(value.text) for value in values]) <= limits.VALUE_CHARACTERS
             text = join(values) if fits else unknown("text", values[-1].span)
-            self.spend(len(text.text) // 16)
+            spend(len(text.text) // 16)
             self.state[self.sink] = Variable(assume(text) if self.assumptions else text)
 
     def leave(self, waiting: list[Exit] | None = None) -> None:
@@ -368,7 +363,7 @@ class Shell(msgspec.Struct, gc=False):
         """Merges the paths that left early, such as by `break`, into the current one."""
         if waiting:
             paths = waiting if self.dead else [*waiting, Exit(self.state, self.status, self.known_env)]
-            self.spend(len(paths) * len(self.state) // 8)
+            spend(len(paths) * len(self.state) // 8)
             state, status, environment = paths[0].state, paths[0].status, paths[0].environment
             for path in paths[1:]:
                 merge_into(state, path.state)
@@ -417,7 +412,7 @@ class Shell(msgspec.Struct, gc=False):
         self.shaky = self.shaky or value.assumed
         if not value.known or self.nesting > limits.NESTING:
             return None
-        self.spend(5)
+        spend(5)
         self.nesting += 1
         number = calculate(value.text, self)
         self.nesting -= 1

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from functools import partial
 
+from checker.core.budget import spend
 from checker.core.facts import Word
 from checker.shell.evaluate import patterns
 from checker.shell.evaluate.machine import Shell
@@ -232,7 +233,7 @@ def _bounds_of(shell: Shell, part: Parameter, size: int) -> tuple[int, int] | No
 
 def _edited(shell: Shell, part: Parameter, value: Word) -> Word:
     name, span, operator = part.name, part.span, part.operator
-    shell.spend(len(value.text) // 8)
+    spend(len(value.text) // 8)
     if operator == ":":
         bounds = _bounds_of(shell, part, len(value.text)) if value.known else None
         return unknown(name, span) if bounds is None else portion(value, *bounds)

@@ -8,7 +8,7 @@ import warnings
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
-from checker.core.errors import LimitError
+from checker.core.budget import spend
 from checker.shell import limits
 from checker.shell.syntax.tree import Literal, Part
 from checker.shell.values import computed, portion
@@ -31,6 +31,7 @@ _GLOB = re.compile(rf"(?s)\\.|[?*+@!]\(|{_BRACKET}|\*+(?!\()|.")
 _LITERAL = re.compile(r"(?:[\w./:=,-]++|\\[^\\])*").fullmatch
 _REPEATED_GROUP = re.compile(r"[*+}]\)+[*+{]")
 _RANGE = re.compile(r"(-?\d{1,18}|[a-zA-Z])\.\.(-?\d{1,18}|[a-zA-Z])(?:\.\.-?(\d{1,18}))?")
+_READING = 25  # the work of one word that braces give
 _WILDCARDS = 6  # with more, a failing match can take too long
 
 
@@ -115,18 +116,13 @@ def braces(parts: Sequence[Part]) -> list[Sequence[Part]]:
         else:
             atoms.append(part)
     found: list[Sequence[Part]] = []
-    pending, work = [atoms], 0
+    pending = [atoms]
     while pending:
-        current, expanded = pending.pop(), []
-        for reading in _first_brace(current):
-            expanded.append(reading)
-            if (work := work + len(reading)) > limits.WORK:
-                raise LimitError(f"braces expand to more than {limits.WORK:,} pieces")
+        current = pending.pop()
+        expanded = list(_first_brace(current))
         pending += expanded[::-1]
         if not expanded:
             found.append(current)
-        if len(found) + len(pending) > limits.WORDS:
-            raise LimitError(f"braces expand to more than {limits.WORDS:,} words")
     return found if len(found) > 1 or len(found[0]) != len(atoms) else [parts]
 
 
@@ -149,6 +145,7 @@ def _first_brace(atoms: list[Part]) -> Iterator[list[Part]]:
         elif edges[1] - edges[0] == 2 and type(inner) is Literal:
             middles = [[Literal(computed(item, inner.value.span), False)] for item in _sequence(texts[edges[0] + 1])]
         if middles:
+            spend(len(middles) * (4 * len(atoms) + _READING))
             before, after = atoms[: edges[0]], atoms[edges[-1] + 1 :]
             yield from ([*before, *middle, *after] for middle in middles)
             return
@@ -161,7 +158,8 @@ def _sequence(text: str) -> list[str]:
     letters = found[1].isalpha()
     first, last = (ord(end) if letters else int(end) for end in found.group(1, 2))
     direction = 1 if first <= last else -1
-    numbers = range(first, last + direction, direction * (int(found[3] or 1) or 1))[: limits.WORDS + 1]
+    numbers = range(first, last + direction, direction * (int(found[3] or 1) or 1))
+    spend((abs(last - first) // abs(numbers.step) + 1) * _READING)
     padded = any(re.match(r"-?0\d", end) for end in found.group(1, 2))
     width = max(len(found[1]), len(found[2])) if padded else 0
     return [chr(number) if letters else str(number).zfill(width) for number in numbers]

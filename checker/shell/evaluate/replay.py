@@ -30,7 +30,6 @@ class Step(Struct):
     touched: set[str]  # the names that it read or wrote
     trace: Trace
     guessed: list[str]
-    cost: tuple[int, int]
 
 
 class Memory:
@@ -121,8 +120,6 @@ def _repeat(step: Step, shell: Shell, difference: Difference) -> Step:
         shell.status, shell.ran_program, shell.dead, shell.open = after[:4]
         shell.launched, shell.wrote, shell.functions, shell.exited = after[4:]
     shell.guessed += step.guessed
-    shell.steps += step.cost[0]
-    shell.work += step.cost[1]
     return step
 
 
@@ -138,7 +135,7 @@ def _inherit(commands: list[Command], fresh: Mapping[str, Setting]) -> None:
 
 
 def _evaluate(shell: Shell, node: Node) -> Step:
-    before, mode, guessed, steps, work = shell.state.copy(), _mode(shell), len(shell.guessed), shell.steps, shell.work
+    before, mode, guessed = shell.state.copy(), _mode(shell), len(shell.guessed)
     trace = shell.trace = Trace()
     shell.touched = set()
     shell.execute(node)
@@ -147,9 +144,8 @@ def _evaluate(shell: Shell, node: Node) -> Step:
     changed = {name: variable for name in names if (variable := state.get(name)) and variable is not before.get(name)}
     if len(state) > len(before) + 1:  # in the order in which they were bound, which is that of a command's environment
         changed = {name: changed[name] for name in state if name in changed}
-    cost = (shell.steps - steps, shell.work - work)
     after = mode if (now := _mode(shell)) == mode else now
-    return Step(mode, after, changed, shell.touched | trace.reads, trace, shell.guessed[guessed:], cost)
+    return Step(mode, after, changed, shell.touched | trace.reads, trace, shell.guessed[guessed:])
 
 
 def _joined(parts: list[Trace]) -> Trace:
