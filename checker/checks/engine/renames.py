@@ -24,7 +24,7 @@ from checker.checks.engine.successors import (
     variable_successor,
 )
 from checker.checks.engine.users import Users, every_user_of, is_run_by_config, users_of
-from checker.core.facts import Launch, Setting, Word
+from checker.core.facts import Command, Launch, Setting, Word
 from checker.core.nodes import Node
 from checker.core.source import Edit, Source, Span
 from checker.core.yaml import YAML, read_yaml
@@ -208,11 +208,16 @@ def flag_edits(side: Snapshot, catalog: Catalog, entry: str, word: Word, value: 
     path = word.span.path
     if not _flag_edits(side, catalog, entry, word, value, users_of(side, catalog, path)):
         return ()
-    users, old = every_user_of(side, catalog, path), word.text.partition("=")[0]
-    sources = side.tree.find_all(users.files)
-    if any(is_inspected(source, place) for source in sources for place in occurrences(source, old)):
+    users = every_user_of(side, catalog, path)
+    if _is_inspected_by(side, users, word.text.partition("=")[0]):
         return ()
     return _flag_edits(side, catalog, entry, word, value, users)
+
+
+@cache
+def _is_inspected_by(side: Snapshot, users: Users, flag: str) -> bool:
+    sources = side.tree.find_all(users.files)
+    return any(is_inspected(source, place) for source in sources for place in occurrences(source, flag))
 
 
 def _flag_edits(
@@ -275,18 +280,26 @@ def _written_at(source: Source, word: Word, text: str) -> Span | None:
 
 def _reaches_only_launches(users: Users, word: Word) -> bool:
     """Whether no other program gets a word. A router may be given the same array, and still takes the old name."""
-    launches = {launch.span for launch in users.launches}
     entries = [launch.entry for launch in users.launches[:1]]
-    # The points of a script share the words of most commands.
-    commands = {
-        (id(command.words), id(command.span)): command for commands in users.commands for command in commands
-    }.values()
     lines = (
         " ".join(part.text for part in command.words)
-        for command in commands
-        if command.span not in launches and word in command.words and command.program not in _PRINTERS
+        for command in _other_commands(users).get(word.span, ())
+        if word in command.words
     )
     return all(any(entry in line for entry in entries) for line in lines)
+
+
+@cache
+def _other_commands(users: Users) -> dict[Span, list[Command]]:
+    """The commands that neither launch nor only print, by where each of their words was written."""
+    launches, found = {launch.span for launch in users.launches}, dict[Span, list[Command]]()
+    # The points of a script share the words of most commands.
+    commands = {(id(command.words), id(command.span)): command for commands in users.commands for command in commands}
+    for command in commands.values():
+        if command.span not in launches and command.program not in _PRINTERS:
+            for word in command.words:
+                found.setdefault(word.span, []).append(command)
+    return found
 
 
 @cache

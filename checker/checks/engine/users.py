@@ -14,7 +14,7 @@ from checker.project.snapshot import Snapshot
 from checker.readers.registry import is_readable
 
 
-class Users(Struct):
+class Users(Struct, eq=False, order=False):
     """What runs a file or brings it in."""
 
     images: dict[tuple[str | None, str | None], Word | None]  # by config key and text; None where none is known
