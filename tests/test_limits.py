@@ -29,6 +29,12 @@ WORKFLOW = "jobs:\n  a:\n    steps:\n"
         ("a.sh", "cd $A" + " && cd .." * (MANY // 8) + "\n", ["policy/limit"]),
         ("a.sh", 'pip install "a' + " " * MANY + '!"\n', []),
         ("a.sh", f"# policy: image=vllm/vllm-openai:v0.{'9' * MANY}\nvllm serve m\n", []),
+        (
+            "a.yaml",
+            SERVICE + "    command:\n    - bash\n    - -c\n    - >\n" + "      ls a &&\n" * 1_000 + "      ls\n",
+            [],
+        ),
+        ("a.yaml", "# as in b.py\na: " + "f" * MANY * 3 + "\nb: torch==2.8.0\n", []),
         ("Dockerfile", "FROM x\nRUN cat <<E " + "((" * MANY + "\nE\n", ["shell/syntax"]),
     ],
     ids=lambda value: str(value)[:30],
@@ -38,10 +44,18 @@ def test_a_piece_that_is_written_many_times_gets_its_ordinary_answer(path, text,
 
 
 def test_aliases_may_repeat_only_so_much_of_a_workflow(monkeypatch):
-    monkeypatch.setattr(limits, "REPEATED_SCRIPT", 100)
-    step = WORKFLOW + "    - &step {run: " + "echo a; " * 10 + "}\n"
+    monkeypatch.setattr(limits, "WORK", 5_000)
+    step = WORKFLOW + "    - &step {run: echo " + "a" * 1_000 + "}\n"
     assert places({"a.yaml": step + "    - *step\n"}) == []
     assert places({"a.yaml": step + "    - *step\n" * 9}) == [("policy/limit", "a.yaml", 1)]
+
+
+def test_kustomizations_that_each_include_the_next_twice_are_refused(monkeypatch):
+    monkeypatch.setattr(limits, "WORK", 100_000)
+    pod = "kind: Pod\nspec: {containers: [{image: 'vllm/vllm-openai:v0.11.0', args: [m]}]}\n"
+    files = {f"{level}/kustomization.yaml": f"resources: [../{level + 1}, ../{level + 1}]" for level in range(30)}
+    files |= {"30/kustomization.yaml": "resources: [pod.yaml]", "30/pod.yaml": pod}
+    assert places(files) == [("policy/limit", "30/pod.yaml", 1)]
 
 
 @pytest.mark.parametrize("number", ["0x" + "f" * 5_000, "1" + ":1" * 3_000], ids=["hexadecimal", "base 60"])

@@ -4,7 +4,5 @@ WORK = 10_000_000  # for one file, in the units of budget.py
 FILE_BYTES = 32 * 1024 * 1024
 YAML_DEPTH = 100
 YAML_NODES = 2_000_000  # per file, with aliases expanded
-REPEATED_SCRIPT = 1_000_000  # characters that aliases add to the steps of one workflow
-KUSTOMIZATIONS = 1_000  # that one build enters
 POINTS_PER_CONFIG = 10_000
 SYMLINK_HOPS = 40

@@ -8,6 +8,7 @@ from itertools import chain, islice
 
 from msgspec.structs import replace
 
+from checker.core.budget import spend
 from checker.core.enclosed import enclosed
 from checker.core.facts import Command, Container, FileFacts, Setting, Skipped, Word
 from checker.core.source import Span, Text
@@ -18,7 +19,7 @@ from checker.readers.server import launch_of
 from checker.repo.tree import Tree
 from checker.shell.evaluate.wrappers import SHELLS, unwrap
 from checker.shell.syntax.texts import Spliced, value_at
-from checker.shell.values import assume, join, label, pieces_of, plain, portion, unknown
+from checker.shell.values import assume, join, label, pieces_of, plain, portions_of, unknown
 
 Env = Mapping[str, Setting]
 Filler = Callable[[re.Match[str], Span], Word]
@@ -33,6 +34,7 @@ class _Script(Spliced):
 
 def filled(text: Text, holes: str, fill: Filler) -> Word:
     """A text as one value, with each part that is filled in before it is used replaced by what `fill` gives."""
+    spend(len(text.text) // 16)
     parts, at = [], 0
     for hole in re.finditer(holes, text.text, re.DOTALL):
         parts += [value_at(text, at, hole.start()), fill(hole, text.span(*hole.span()))._replace(literal=False)]
@@ -61,6 +63,7 @@ def split(value: Word, end: int | None = None, continues: bool = True) -> list[W
     words = []
     if len(pieces_of(value)) > 1:
         value = replace(value, assumed=False)  # a default casts doubt only on the word that it goes into
+    portion = portions_of(value)
     for word in re.finditer(_WORD, value.text[:end], re.DOTALL):
         if continues and not word[0].strip("\\\r\n"):
             continue
@@ -69,9 +72,9 @@ def split(value: Word, end: int | None = None, continues: bool = True) -> list[W
             start, stop = (word.start() + edge for edge in run.span(run.lastindex or 0))
             escapes = re.compile(r'\\["\\]').finditer(value.text, start, stop) if run.lastindex == 2 else ()
             for escape in escapes:
-                parts.append(portion(value, start, escape.start()))
+                parts.append(portion(start, escape.start()))
                 start = escape.start() + 1
-            parts.append(portion(value, start, stop))
+            parts.append(portion(start, stop))
         words.append(join(parts))
     return words
 
@@ -81,6 +84,7 @@ def script_facts(script: Word, tree: Tree, env: Env, image: Word | None, argumen
     path = script.span.path
     if re.match(r"#!(?!.*\b(?:ba|da|a)?sh\b)", script.text):
         return FileFacts(path)
+    spend(len(script.text))
     facts = read_script(_Script(pieces_of(script), script.span), tree, True, env, image, tuple(arguments))
     faults = [fault for fault in facts.faults if fault.code != "missing-source"]
     unparsed = Skipped(path, "a script in it cannot be parsed, so its commands were not checked")

@@ -5,8 +5,6 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from checker.core import limits
-from checker.core.errors import LimitError
 from checker.core.facts import FileFacts, Setting, Word
 from checker.core.nodes import Node
 from checker.core.source import Source, Span
@@ -16,7 +14,6 @@ from checker.repo.tree import Tree
 
 def read_workflow(source: Source, root: Node, tree: Tree) -> Iterator[FileFacts]:
     jobs, runs = root.get("jobs"), root.get("runs")
-    left = len(source.text) + limits.REPEATED_SCRIPT
     for job in (*(jobs.entries.values() if jobs else ()), *filter(None, [runs])):
         if steps := job.get("steps"):
             container, env = job.get("container"), dict[str, Setting]()
@@ -29,8 +26,6 @@ def read_workflow(source: Source, root: Node, tree: Tree) -> Iterator[FileFacts]
                 own, run = _environment(source, step, env), step.get("run")
                 yield FileFacts(source.path, settings=tuple(own.values()))
                 if run and run.text and _is_bash(step, job, root):
-                    if (left := left - len(run.text)) < 0:
-                        raise LimitError(f"aliases repeat more than {limits.REPEATED_SCRIPT:,} characters of script")
                     yield script_facts(_value(source, run, env | own), tree, env | own, image)
 
 

@@ -16,7 +16,7 @@ from checker.checks.engine.renames import flag_edits, variable_edits
 from checker.checks.engine.users import users_of
 from checker.checks.engine.variable_faults import ever_known
 from checker.checks.findings import Fault, FindFix
-from checker.checks.patterns.installs import installs
+from checker.checks.patterns.installs import installs, prepares
 from checker.checks.patterns.invocation import invocation
 from checker.config.settings import Severity
 from checker.core.facts import Command, FileFacts, Launch, Related, Setting, Skipped, Word
@@ -61,8 +61,15 @@ def review(side: Snapshot) -> Review:
 
 
 def launches_of(side: Snapshot) -> Iterator[tuple[Launch, Sequence[Command]]]:
+    """Each launch, with the commands of its job or its file among which `replacement` looks."""
     yield from ((launch, job.commands) for job in side.jobs for launch in job.every_launch)
-    yield from ((launch, facts.commands) for facts in side.files() for launch in facts.launches)
+    for facts in (facts for facts in side.files() if facts.launches):
+        commands = [command for command in facts.commands if _may_install(command) or prepares(command)]
+        yield from ((launch, commands) for launch in facts.launches)
+
+
+def _may_install(command: Command) -> bool:
+    return any("install" in word.text for word in command.words[:5])
 
 
 def _of_launch(
@@ -193,10 +200,13 @@ def _of_file(
 
 def replacement(catalog: Catalog, commands: Sequence[Command], or_plugin: bool) -> Command | None:
     """A command that installs the engine over the image's, or else something that may be a plugin of it."""
+    earlier, seen = list[Command](), 0
     for index, command in enumerate(commands):
-        if not any("install" in word.text for word in command.words[:5]):
+        if not _may_install(command):
             continue
-        for install in installs(command, invocation(command, {}), commands[:index]):
+        earlier += filter(prepares, commands[seen:index])
+        seen = index
+        for install in installs(command, invocation(command, {}), earlier):
             names = [package.text for package in install.packages]
             may_plug = install.source != "index" or any(catalog.name in name or "plugin" in name for name in names)
             if catalog.name in names or (or_plugin and may_plug and not install.isolated):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from checker.checks.engine.faults import STOPS, shown
 from checker.checks.engine.review import review
@@ -125,16 +125,26 @@ def _is_mentioned(port: str, deployment: Deployment, server: Parsed) -> bool:
 
 def clashing_services(side: Snapshot) -> Iterator[Fault]:
     """Services for which Kubernetes sets a variable that the engine reads as a number."""
+    by_variable: dict[int, dict[str, list[Word]]] = {}  # the pods of a namespace share one tuple of Services
     for _, server, data, container in _contained(side):
         launch = server.launch
-        for service in container.services:
-            name = f"{service.text.upper().replace('-', '_')}_PORT"
-            if name in data.port_variables and name not in launch.env and not _is_unset(side, launch, name):
-                message = (
-                    f"for a Service named `{service.text}`, Kubernetes sets `{name}` to a `tcp://` address in each pod "
-                    f"that starts after it, and then {STOPS}; rename it, or set `enableServiceLinks: false`"
-                )
-                yield fault(launch, service.span, name, message, False, Related(launch.span, "the server"))
+        if id(container.services) not in by_variable:
+            by_variable[id(container.services)] = _by_port_variable(container.services)
+        for name in data.port_variables:
+            for service in by_variable[id(container.services)].get(name, ()):
+                if name not in launch.env and not _is_unset(side, launch, name):
+                    message = (
+                        f"for a Service named `{service.text}`, Kubernetes sets `{name}` to a `tcp://` address in each "
+                        f"pod that starts after it, and then {STOPS}; rename it, or set `enableServiceLinks: false`"
+                    )
+                    yield fault(launch, service.span, name, message, False, Related(launch.span, "the server"))
+
+
+def _by_port_variable(services: Iterable[Word]) -> dict[str, list[Word]]:
+    found: dict[str, list[Word]] = {}
+    for service in services:
+        found.setdefault(f"{service.text.upper().replace('-', '_')}_PORT", []).append(service)
+    return found
 
 
 def _is_unset(side: Snapshot, launch: Launch, name: str) -> bool:

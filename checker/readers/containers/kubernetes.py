@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import posixpath
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache, cached_property
 
 from checker.core.facts import FileFacts, Setting, Word
@@ -83,29 +83,34 @@ class Surroundings:
     @cached_property
     def files(self) -> Mapping[str, Word]:
         """The files that its own ConfigMaps hold, by their names."""
-        blocks = (resource.get("data") for resource in self._resources if text_of(resource, "kind") == "ConfigMap")
+        blocks = (resource.get("data") for resource in _of_kind(self._resources, "ConfigMap"))
         return _Files({name: node for data in blocks if data for name, node in data.entries.items()}, self._fields)
 
     def config_map(self, name: str, user: Node) -> dict[str, Setting]:
         """One from another file of the folder is assumed to be applied too."""
-        for resources in (self._resources, self._beside):
-            named = [
-                found for found in _of_kind(resources, "ConfigMap", user) if text_of(found, "metadata", "name") == name
-            ]
+        for is_beside in (False, True):
+            named = [*_in_namespace(self._config_maps(is_beside).get(name, ()), text_of(user, "metadata", "namespace"))]
             if len(named) == 1 and (data := named[0].get("data")):
-                return {found.name: _doubted(found, resources is self._beside) for found in self._fields.settings(data)}
+                return {found.name: _doubted(found, is_beside) for found in self._fields.settings(data)}
         return {}
 
-    def services(self, user: Node) -> Iterator[Word]:
+    @cache
+    def _config_maps(self, is_beside: bool) -> dict[str, list[Node]]:
+        by_name: dict[str, list[Node]] = {}
+        for resource in _of_kind(self._beside if is_beside else self._resources, "ConfigMap"):
+            by_name.setdefault(text_of(resource, "metadata", "name"), []).append(resource)
+        return by_name
+
+    @cache
+    def services(self, namespace: str) -> tuple[Word, ...]:
         """The names of those that have an address, for which Kubernetes sets variables."""
-        for service in _of_kind([*self._resources, *self._beside], "Service", user):
-            has_address = text_of(service, "spec", "clusterIP") != "None"
-            if (
-                (name := service.get("metadata", "name"))
-                and has_address
-                and text_of(service, "spec", "type") != "ExternalName"
-            ):
-                yield name.word
+        return tuple(
+            name.word
+            for service in _in_namespace(_of_kind([*self._resources, *self._beside], "Service"), namespace)
+            if (name := service.get("metadata", "name"))
+            and text_of(service, "spec", "clusterIP") != "None"
+            and text_of(service, "spec", "type") != "ExternalName"
+        )
 
 
 def _unknown_part(hole: re.Match[str], span: Span) -> Word:
@@ -118,14 +123,13 @@ def _doubted(setting: Setting, is_assumed: bool) -> Setting:
     return setting._replace(value=assume(setting.value)) if is_assumed else setting
 
 
-def _of_kind(resources: Sequence[Node], kind: str, user: Node) -> Iterator[Node]:
-    """Those that may be in the namespace of `user`."""
-    namespace = text_of(user, "metadata", "namespace")
-    for resource in resources:
-        if text_of(resource, "kind") == kind and (
-            not namespace or text_of(resource, "metadata", "namespace") in ("", namespace)
-        ):
-            yield resource
+def _of_kind(resources: Iterable[Node], kind: str) -> Iterator[Node]:
+    return (resource for resource in resources if text_of(resource, "kind") == kind)
+
+
+def _in_namespace(resources: Iterable[Node], namespace: str) -> Iterator[Node]:
+    """Those that may be in it. An empty namespace may be any."""
+    return (found for found in resources if not namespace or text_of(found, "metadata", "namespace") in ("", namespace))
 
 
 @cache
@@ -200,9 +204,8 @@ def _container_facts(resource: Node, pod: Node, node: Node, around: Surroundings
     words = [*command, *fields.words(node.get("args"), command)]
     start = Start(words, _place(node), env, image, bool(command), inline=around.files)
     if whole:
-        start = start._replace(
-            container=container_in(pod, node, None if command else image, [*around.services(resource)])
-        )
+        services = around.services(text_of(resource, "metadata", "namespace"))
+        start = start._replace(container=container_in(pod, node, None if command else image, services))
     facts = start_facts(start._replace(gpus=of_container(node, env), hardware=gpu_type(pod)), around.tree)
     settings = tuple(setting for setting in env.values() if setting.span.path == path)
     return combined(path, [own._replace(settings=settings), facts])

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import posixpath
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache, reduce
 
-from checker.core import limits
-from checker.core.errors import LimitError
+from checker.core.budget import spend
 from checker.core.nodes import Map, Node, Scalar, Seq
 from checker.core.source import Source
 from checker.core.yaml import read_yaml
@@ -23,6 +23,7 @@ from checker.repo.tree import Tree
 _NAMES = ("kustomization.yaml", "kustomization.yml", "Kustomization")
 _PATCHES = ("patchesStrategicMerge", "patches", "patchesJson6902")
 _NOT_APPLIED = ("replacements", "transformers")
+_ENTRY, _RESOURCE = 500, 20  # the work of entering a kustomization, and of one step on one resource
 _OF_LAUNCH = re.compile(r"(?i)image|command|args|env|\bdata\b|patch|volume|prefix|suffix")
 
 
@@ -78,15 +79,12 @@ def _build(tree: Tree, top: str) -> Build:
 class _Builder:
     def __init__(self, tree: Tree) -> None:
         self._tree = tree
-        self._entered = 0
         self._former_names: dict[Node | None, set[str]] = {}  # by the node of the name that replaced them
         self.complete = True
 
     def build(self, path: str, resources: list[Node], within: tuple[str, ...]) -> list[Node]:
         """A component changes the `resources` that it is given."""
-        self._entered += 1
-        if self._entered > limits.KUSTOMIZATIONS:
-            raise LimitError(f"a kustomization includes others more than {limits.KUSTOMIZATIONS:,} times")
+        spend(_ENTRY)
         source = self._tree.needed(path)
         root = read_yaml(source).root if source else None
         if source is None or root is None or path in within:
@@ -100,9 +98,10 @@ class _Builder:
             resources = self._generated(resources, generator)
         for file in self._files(root, "components"):
             resources = self.build(file, resources, within)
-        for entry in (item for key in _PATCHES for item in items_of(root, key)):
-            for patch in self._patches(source, entry):
-                resources = [*filter(None, (self._patched(found, patch, entry.get("target")) for found in resources))]
+        entries = [item for key in _PATCHES for item in items_of(root, key)]
+        resources = self._with_patches(resources, source, entries) if entries else resources
+        steps = 1 + len(items_of(root, "images")) + len(items_of(root, "configMapGenerator"))
+        spend(steps * len(resources) * _RESOURCE)
         for image in items_of(root, "images"):
             resources = [_with_image(resource, image) for resource in resources]
         not_applied = (item for key in _NOT_APPLIED for item in items_of(root, key))
@@ -138,6 +137,29 @@ class _Builder:
             patches = [placed(root, text) for root in read_yaml(Source(text.path, text.text)).documents]
         self.complete = self.complete and any(patch.entries or patch.items for patch in patches)
         return [patch for patch in patches if patch.entries or patch.items]
+
+    def _with_patches(self, resources: list[Node], kustomization: Source, entries: Sequence[Node]) -> list[Node]:
+        """A patch that gives a plain name is tried only on the resources that have borne it."""
+        current, by_name = dict(enumerate(resources)), defaultdict[str, set[int]](set)
+
+        def note_names(position: int) -> None:
+            for name in self._names(current[position]):
+                by_name[name].add(position)
+
+        for position in current:
+            note_names(position)
+        for entry in entries:
+            target = entry.get("target")
+            for patch in self._patches(kustomization, entry):
+                name = text_of(target, "name") if target else text_of(patch, "metadata", "name")
+                for position in list(by_name[name] if re.fullmatch(r"[\w-]+", name) else current):
+                    spend(_RESOURCE)
+                    if position in current and (patched := self._patched(current[position], patch, target)):
+                        current[position] = patched
+                        note_names(position)
+                    else:
+                        current.pop(position, None)
+        return list(current.values())
 
     def _patched(self, resource: Node, patch: Node, target: Node | None) -> Node | None:
         if not self._is_target(resource, patch, target):
