@@ -52,7 +52,8 @@ def test_a_build_adds_to_a_catalog_of_the_first_format(repo, tmp_path):
     assert json.loads(repo.read(CATALOG))["flags"]["--old"] == {"8.0.0": {"keys": ["a"]}, "9.0.0": None}
 
 
-def test_a_build_of_dynamo_teaches_its_flags(repo, tmp_path):
+def test_a_build_of_dynamo_teaches_its_flags(repo, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)  # which is no git repository
     repo.commit({"a.sh": script("vllm v0.20.1", "--our-plane 3", command="python3 -m dynamo.vllm")})
     assert rules(repo) == ["flag/unknown"]
     source = folder(tmp_path / "fork", {"dynamo/vllm/args.py": 'parser.add_argument("--our-plane")'})
