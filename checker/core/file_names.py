@@ -10,9 +10,16 @@ class FileNames:
     """Names grouped by their last characters, so that one search rules out all that end alike, as in `.py`."""
 
     def __init__(self, names: Iterable[str]) -> None:
-        self._by_end: dict[str, list[str]] = defaultdict(list)
-        for name in set(names):
-            self._by_end[name[-3:]].append(name)
+        self._names = set(names)
+        self._lengths: dict[str, set[int]] = defaultdict(set)
+        for name in self._names:
+            self._lengths[name[-3:]].add(len(name))
 
-    def held_by(self, text: str) -> list[str]:
-        return [name for end, names in self._by_end.items() if end in text for name in names if name in text]
+    def held_by(self, text: str) -> set[str]:
+        found = set()
+        for end, lengths in self._lengths.items():
+            at = -1
+            while (at := text.find(end, at + 1)) >= 0:
+                stop = at + len(end)
+                found.update(self._names.intersection([text[stop - length : stop] for length in lengths]))
+        return found

@@ -1,4 +1,4 @@
-"""Which module a `python -m` command runs."""
+"""What a Python command runs, as far as its words and a glance at its code tell."""
 
 from __future__ import annotations
 
@@ -10,6 +10,12 @@ from checker.core.facts import Word
 # A word that is not known may be any interpreter.
 may_be_python = re.compile(r"python[\d.]*t?|torchrun|<\?.*>").fullmatch
 _OPTION = re.compile(r"-[bBdEiIOPqRsStuvx]*(?:([cmWX])(.*))?", re.DOTALL).fullmatch
+_WRITING = ("write", "shutil", "os.replace", "os.rename", "urlretrieve")
+
+
+def may_write(code: str) -> bool:
+    """Whether some Python code may write a file."""
+    return any(sign in code for sign in _WRITING)
 
 
 def module_of(words: Sequence[Word]) -> tuple[str, int] | None:

@@ -34,8 +34,8 @@ class Change:
         self.merged = merged
         self._messages = messages
         base_scope, head_scope = reach(base.whole, head.whole, self.diff, everything=not narrow)
-        self.base = base.narrowed(base_scope)
-        self.head = head.narrowed(head_scope, self)
+        self.base = base.narrowed(base_scope, other=head.whole if narrow else None)
+        self.head = head.narrowed(head_scope, self, other=base.whole if narrow else None)
         self.keys = base_scope.keys | head_scope.keys  # configs of either side that may run differently
 
     def over(self, files: Mapping[str, str | bytes | None]) -> Change:

@@ -13,12 +13,15 @@ from checker.core.source import Source
 from checker.engines.launchers import launchers
 from checker.project.snapshot import Snapshot
 from checker.readers.endings import is_document
+from checker.readers.instructions import is_dockerfile
+from checker.readers.python import may_matter
 from checker.readers.registry import forms_named, is_readable, is_script
 from checker.repo.tree import LINK, SUBMODULE, Tree
 
 _NEVER_READ = (".md", ".rst", ".png", ".jpg", ".gif", ".svg", ".pdf")
-_DIFFS = (".patch", ".diff")
+_READ_FOR_SCRIPTS = (".patch", ".diff", ".txt", ".in")  # patches and requirements
 _SOURCED = (r"source(?<![\w-]source)[ \t]+([^\n;&|]*)", r"\.(?<![^\s;&|(]\.)[ \t]+([\"'$./\w][^\n;&|]*)")
+_ONLY_LISTS = re.compile(r"^\s*(?:COPY|ADD)\s|\bpytest\s[^;&|]*$")  # before a Python file that is not run
 _VARIABLE = r"\$(?:\{[^{}\s]*\}|\w+)"
 
 
@@ -39,11 +42,12 @@ def _links(tree: Tree) -> dict[str, str]:
 def with_users(side: Snapshot, touched: Iterable[str], shared: bool = True) -> set[str]:
     """The paths, and each file that leads to one of them, as a script does to what it sources.
 
-    Without `shared` the search ends at a library or a runner, which would lead on to most configs.
+    Without `shared` the search ends at a library or a runner, which would lead on to most configs. It always ends
+    at a Dockerfile, which only its companions read.
     """
     paths = with_links(side.tree, touched)
     fresh = {path for path in paths if not (side.role(path) or path.endswith(_NEVER_READ))}
-    fresh = {path for path in fresh if side.tree.kinds.get(path) != SUBMODULE}
+    fresh = {path for path in fresh if side.tree.kinds.get(path) != SUBMODULE and not is_dockerfile(path)}
     if not fresh:
         return paths
     users = side.tree.to_search(path for path in _possible_users(side.whole) if path not in paths)
@@ -60,8 +64,10 @@ def with_users(side: Snapshot, touched: Iterable[str], shared: bool = True) -> s
         fresh = {path for path, found in named.items() if any(not name.endswith(".py") for name in found)}
         fresh = with_links(side.tree, fresh) - paths
         paths.update(fresh, (path for path, found in named.items() if found))
+        fresh = {path for path in fresh if not is_dockerfile(path)}
     names = FileNames(map(posixpath.basename, sought))
-    return paths | {user.path for user in users if user.path.endswith(".py") and _named(side.tree, user, names, set())}
+    programs = (user for user in users if user.path.endswith(".py") and _named(side.tree, user, names, set()))
+    return paths | {program.path for program in programs if may_matter(program, side.tree)}
 
 
 @cache
@@ -75,7 +81,8 @@ def _possible_users(side: Snapshot) -> list[str]:
 def _named(tree: Tree, source: Source, names: FileNames, helpers: set[str]) -> list[str]:
     text, in_script = source.text, is_script(tree, source.path)
     # A script names many data files, and reads few of them.
-    held = (name for name in names.held_by(text) if forms_named(name) or name.endswith(_DIFFS) or not in_script)
+    held = names.held_by(text)
+    held = {name for name in held if forms_named(name) or name.endswith(_READ_FOR_SCRIPTS) or not in_script}
     found = [name for name in held if _is_written(text, name)]
     if helpers and (in_script or "$" in text):
         found += [name for pattern in _read_names(tree, source) for name in helpers if fnmatchcase(name, pattern)]
@@ -86,6 +93,8 @@ def _is_written(text: str, name: str) -> bool:
     """Whether a text holds a name outside comment lines, and not as the end of a longer name."""
     for found in re.finditer(re.escape(name), text):
         before = text[max(text.rfind("\n", 0, found.start()) + 1, found.start() - 400) : found.start()]
+        if name.endswith(".py") and _ONLY_LISTS.search(before):
+            continue
         is_default = before.endswith("-") and re.search(r"\$\{\w+:?-$", before)
         if not before.lstrip().startswith("#") and (is_default or not re.match(r"[\w.-]", before[-1:])):
             return True

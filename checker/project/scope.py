@@ -10,6 +10,7 @@ from checker.core.errors import LimitError
 from checker.profiles.edits import edited_keys, rerouted_keys
 from checker.profiles.layout import Layout
 from checker.project.companions import companions
+from checker.project.contained import is_contained, is_restyled
 from checker.project.references import with_links, with_users
 from checker.project.snapshot import Scope, Snapshot
 from checker.readers import requirements
@@ -24,7 +25,7 @@ def reach(base: Snapshot, head: Snapshot, diff: Diff, everything: bool = False) 
     profiles = [(side.layout.profile, side.root) if side.layout else None for side in sides]
     if everything or profiles[0] != profiles[1] or any(path.startswith(f"{FOLDER}profiles/") for path in touched):
         return _everything(base), _everything(head)
-    paths = _files_reached(base, head, touched)
+    paths = _files_reached(base, head, {path for path in touched if not is_restyled(base, head, path)})
     keys, context = set[str](), set[str]()
     if base.layout and head.layout:
         direct = set(paths)
@@ -44,20 +45,20 @@ def reach(base: Snapshot, head: Snapshot, diff: Diff, everything: bool = False) 
         _close(layouts, paths, keys)
         context = paths - affected - helpers
     paths |= {new for old, new in diff.renames.items() if old in paths}
-    scope = Scope(frozenset(paths), frozenset(keys), frozenset(context))
+    scope = Scope(frozenset(paths), frozenset(keys), frozenset(context), frozenset(touched))
     return scope, scope
 
 
 def _files_reached(base: Snapshot, head: Snapshot, touched: set[str]) -> set[str]:
     """The touched files, those that lead to them, and those that are read together with any of these."""
-    python = {path for path in touched if path.endswith(".py")}
-    paths = with_users(head, touched - python) | _under_moved_requirements(base, head, touched)
+    spreading = {path for path in touched if not is_contained(base, head, path)}
+    python = {path for path in spreading if path.endswith(".py")}
+    paths = with_users(head, spreading - python) | _under_moved_requirements(base, head, touched)
     naming_python = with_users(head, python)
     # No reader follows a Dockerfile into Python, so one that only names a Python file builds the image that it did.
     changed = paths | python | {path for path in naming_python if not is_dockerfile(path)}
-    paths |= naming_python
-    related = {path for side in (base, head) for path in companions(side.tree, changed)} - changed
-    return paths | with_users(head, related)
+    related = companions(base.tree, head.tree, changed) - changed
+    return touched | paths | naming_python | with_users(head, related)
 
 
 def _close(layouts: Sequence[Layout], paths: set[str], keys: set[str]) -> None:

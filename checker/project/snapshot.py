@@ -31,6 +31,7 @@ class Scope(Struct):
     paths: frozenset[str]
     keys: frozenset[str]
     context: frozenset[str] = frozenset()  # those of the paths that only share a helper with what changed
+    touched: frozenset[str] = frozenset()  # the files that a change edits, adds or removes, in scope or not
 
 
 class Snapshot:
@@ -48,6 +49,7 @@ class Snapshot:
         scope: Scope | None = None,
         whole: Snapshot | None = None,
         change: Change | None = None,
+        other: Snapshot | None = None,
     ) -> None:
         self.tree: Final = tree
         self.policy: Final = policy
@@ -55,9 +57,10 @@ class Snapshot:
         self.scope: Final = scope
         self.whole: Final[Snapshot] = whole or self
         self.change: Final = change  # the change that this is the head of
+        self.other: Final = other  # the whole other side of its change, unless all is to be checked on both
 
-    def narrowed(self, scope: Scope, change: Change | None = None) -> Snapshot:
-        return Snapshot(self.tree, self.policy, scope=scope, whole=self.whole, change=change)
+    def narrowed(self, scope: Scope, change: Change | None = None, other: Snapshot | None = None) -> Snapshot:
+        return Snapshot(self.tree, self.policy, scope=scope, whole=self.whole, change=change, other=other)
 
     def around(self, *paths: str) -> Snapshot:
         """This side narrowed to some files and the configs that run them."""

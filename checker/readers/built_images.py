@@ -6,14 +6,15 @@ import posixpath
 from collections.abc import Iterator
 from functools import cache
 
-from checker.core.facts import Command, FileFacts, Launch, Word
+from checker.core.facts import EMPTY, Command, FileFacts, Launch, Word
 from checker.core.source import Source, Span
+from checker.engines.engine import engines
 from checker.readers.container import script_call, script_file
 from checker.readers.dockerfile import build_facts
 from checker.readers.endings import is_document
 from checker.readers.instructions import is_dockerfile
 from checker.readers.requirements import with_requirements
-from checker.readers.stages import Stage, stages
+from checker.readers.stages import Stage, default_stages
 from checker.repo.tree import Tree
 from checker.shell.values import assume
 
@@ -45,21 +46,25 @@ def dockerfiles(tree: Tree) -> list[Source]:
     return tree.find_all(path for path in tree.paths if "file" in path.lower() and is_dockerfile(path))
 
 
-def copied_paths(dockerfile: Source, tree: Tree) -> set[str]:
-    """The files and folders that a Dockerfile copies by name, and the scripts that it starts."""
-    found = {path for stage in _stages(dockerfile) for path in (*_named(stage, tree), _started(stage, tree))}
-    return {path for path in found if path}
+def copied_releases(dockerfile: Source, tree: Tree) -> set[tuple[str, bool, str, bool]]:
+    """What a Dockerfile tells about the files and folders that it copies by name, and the scripts that it starts.
 
-
-@cache
-def _stages(dockerfile: Source) -> list[Stage]:
-    return stages(dockerfile)
+    Each has its path, whether it is started, an engine's release in its stage, and whether that is assumed.
+    """
+    found = set()
+    for stage in default_stages(dockerfile):
+        started = _started(stage, tree)
+        paths = set(filter(None, (*_named(stage, tree), started)))
+        for engine in engines(tree) if paths else ():
+            if image := _release_in(stage, Launch(engine, "", (), EMPTY, Span(stage.path), stage.path), tree):
+                found |= {(path, path == started, image.text, image.assumed) for path in paths}
+    return found
 
 
 def _holders(dockerfile: Source, path: str, tree: Tree) -> Iterator[tuple[Stage, bool]]:
     """The stages that hold a file, each with whether its container starts that file."""
     if any(part in dockerfile.text for part in path.split("/")):
-        for stage in _stages(dockerfile):
+        for stage in default_stages(dockerfile):
             runs = _started(stage, tree) == path
             if runs or any(f"{path}/".startswith(f"{copied}/") for copied in _named(stage, tree)):
                 yield stage, runs

@@ -4,21 +4,23 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from functools import cache
 
 from checker.core.facts import Container, FileFacts, Launch, Word
 from checker.core.source import Source
 from checker.engines.parsed import parsed
 from checker.readers.container import Start, start_facts
 from checker.readers.embedded import combined, command_facts, script_facts
-from checker.readers.stages import Run, Stage, exec_form, stages, unexpanded
+from checker.readers.stages import Run, Stage, default_stages, exec_form, unexpanded
 from checker.repo.tree import Tree
 from checker.shell.values import join, unknown
 
 
 def read_dockerfile(source: Source, tree: Tree, _standalone: bool) -> FileFacts:
-    return combined(source.path, (part for stage in stages(source) for part in _parts(stage, tree)))
+    return combined(source.path, (part for stage in default_stages(source) for part in _parts(stage, tree)))
 
 
+@cache
 def build_facts(stage: Stage, tree: Tree) -> FileFacts:
     """Those of a stage's own `RUN` lines."""
     return combined(stage.path, (part for run in stage.runs for part in _run(run, stage.image, tree)))

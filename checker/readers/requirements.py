@@ -65,6 +65,11 @@ def _pins_of(tree: Tree, path: str) -> dict[str, Word]:
     return pins
 
 
+def engine_pins(tree: Tree, path: str) -> set[str]:
+    """The requirements of one file that name an engine's release. Raises LimitError."""
+    return {word.text for word in _pins_of(tree, path).values()}
+
+
 def pins_near(tree: Tree, path: str) -> dict[str, Word]:
     """Those that hold for a file, by engine. Raises LimitError."""
     return _nearest(tree, posixpath.dirname(path))

@@ -7,6 +7,7 @@ import posixpath
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from functools import cache
 from typing import NamedTuple
 
 from checker.core.enclosed import enclosed
@@ -57,6 +58,12 @@ class Stage:
     def derived(self) -> Stage:
         inherited = replace(self, arguments=dict(self.arguments), env=dict(self.env), copies=list(self.copies))
         return replace(inherited, parent=self, name="", settings=[], runs=[], started_at=None)
+
+
+@cache
+def default_stages(source: Source) -> list[Stage]:
+    """The stages of a build that is given no arguments."""
+    return stages(source)
 
 
 def stages(source: Source, given: Mapping[str, Word] = EMPTY) -> list[Stage]:

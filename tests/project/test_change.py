@@ -1,5 +1,6 @@
 """Comparing with a base."""
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -72,10 +73,70 @@ def applied(files, edits):
     return files
 
 
-@settings(max_examples=60)
-@given(st.lists(st.sampled_from(EDITS), max_size=2), st.lists(st.sampled_from(EDITS), min_size=1, max_size=3))
-def test_checking_what_a_change_reaches_equals_checking_everything(earlier, later):
-    before = {path: text for path, text in applied(FILES, earlier).items() if text is not None}
+def assert_narrow_equals_whole(files, earlier, later):
+    before = {path: text for path, text in applied(files, earlier).items() if text is not None}
     after = applied(before, later)
     narrow, whole = (as_json(check_change(change(before, after, narrow=narrow))) for narrow in (True, False))
     assert narrow["findings"] == whole["findings"]
+
+
+def histories(edits):
+    return given(st.lists(st.sampled_from(edits), max_size=2), st.lists(st.sampled_from(edits), min_size=1, max_size=3))
+
+
+@settings(max_examples=60)
+@histories(EDITS)
+def test_checking_what_a_change_reaches_equals_checking_everything(earlier, later):
+    assert_narrow_equals_whole(FILES, earlier, later)
+
+
+COMMIT, OTHER_COMMIT = "5d1c9e07ab34f2860c7d91e4b5a8f3620de7c419", "c80f3a6e21d794b5e0a7c3f18d6b2940e5a71c3d"
+PLAIN_FILES = {
+    "Dockerfile": (
+        "FROM python:3.12\nARG TORCH_VERSION=2.9.0\nCOPY gpu.txt app /app/\nRUN pip install -r gpu.txt\n"
+        "RUN pip install -U numpy\nRUN python tools/patch.py\n"
+    ),
+    "gpu.txt": "torch==2.9.0\nvllm==0.11.0\nflashinfer-python==0.4.0\n",
+    "extra.txt": "flashinfer-cubin==0.4.0\n",
+    "app/serve.sh": "vllm serve m --data-parallel-multi-port-external-lb --swap-space 4\n",
+    "app/start.py": 'import subprocess\nUCX_VERSION = "1.19.0"\nsubprocess.run(["vllm", "serve", "m"])\n',
+    "tools/bench.sh": f"DEEPEP_COMMIT={COMMIT}\npython tools/client.py --rate 1\n",
+    "tools/build.sh": f"DEEPEP_COMMIT={COMMIT}\nUCX_VERSION=1.18.0\n",
+    "tools/client.py": 'import argparse\np = argparse.ArgumentParser()\np.add_argument("--rate")\np.parse_args()\n',
+    "tools/patch.py": "print(1)\n",
+    "recipes/a/run.sh": "# Keep in sync with gpu.txt\nTORCH_VERSION=2.9.0\n",
+}
+PLAIN_EDITS = [
+    ("Dockerfile", "2.9.0", "2.9.1"),
+    ("Dockerfile", "pip install -r gpu.txt", "pip install vllm==0.10.0"),
+    ("Dockerfile", " app ", " "),
+    ("Dockerfile", "", None),
+    ("gpu.txt", "2.9.0", "2.9.1"),
+    ("gpu.txt", "0.11.0", "0.20.0"),
+    ("gpu.txt", "0.4.0", "0.5.0"),
+    ("gpu.txt", "torch", "numpy==2.0.0\ntorch"),
+    ("extra.txt", "0.4.0", "0.5.0"),
+    ("extra.txt", "", None),
+    ("app/start.py", "UCX", "# Keep in sync with tools/build.sh\nUCX"),
+    ("app/start.py", '"m"', '"m", "--no-such-flag"'),
+    ("app/start.py", "import", "# policy: allow flag/unknown -- a plugin has it\nimport"),
+    ("tools/bench.sh", COMMIT, OTHER_COMMIT),
+    ("tools/build.sh", "1.18.0", "1.19.0"),
+    ("tools/build.sh", "DEEPEP", "OTHER"),
+    ("tools/build.sh", "", None),
+    ("tools/third.sh", "", f"DEEPEP_COMMIT={OTHER_COMMIT}\n"),
+    ("tools/client.py", "--rate", "--speed"),
+    ("tools/patch.py", "print(1)", 'open("/usr/lib/python3/dist-packages/vllm/a.py", "w").write("")'),
+    ("recipes/a/run.sh", "# Keep in sync with", "# See"),
+]
+
+
+@pytest.mark.parametrize("edit", PLAIN_EDITS)
+def test_each_edit_without_a_profile_is_checked_as_a_whole_tree_would_be(edit):
+    assert_narrow_equals_whole(PLAIN_FILES, [], [edit])
+
+
+@settings(max_examples=40)
+@histories(PLAIN_EDITS)
+def test_several_edits_without_a_profile_are_too(earlier, later):
+    assert_narrow_equals_whole(PLAIN_FILES, earlier, later)

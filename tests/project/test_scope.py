@@ -172,4 +172,22 @@ def test_a_dockerfile_reaches_the_copied_files_that_may_launch():
 
 
 def test_a_python_file_does_not_reach_what_is_copied_with_it():
-    assert change(BUILT, {"app/plain.py": "print(2)\n"}).head.paths == ["Dockerfile", "app/plain.py"]
+    assert change(BUILT, {"app/plain.py": "print(2)\n"}).head.paths == ["app/plain.py"]
+
+
+def test_a_dockerfile_that_keeps_its_release_reaches_nothing_that_it_copies():
+    files = {**BUILT, "build.sh": "docker build -f Dockerfile .\n"}
+    assert change(files, {"Dockerfile": BUILT["Dockerfile"] + "RUN apt-get update\n"}).head.paths == ["Dockerfile"]
+
+
+@pytest.mark.parametrize(
+    ("edit", "reached"),
+    [(("2.9.0", "2.9.1"), []), (("0.11.0", "0.12.0"), ["a.sh"]), (("torch==2.9.0", "numpy"), ["a.sh"])],
+)
+def test_a_requirement_reaches_its_installs_unless_it_only_moves(edit, reached):
+    files = {"a.sh": "pip install -r gpu.txt\n", "gpu.txt": "torch==2.9.0\nvllm==0.11.0\n"}
+    assert change(files, {"gpu.txt": edit}).head.paths == [*reached, "gpu.txt"]
+
+
+def test_a_comment_in_a_python_launcher_leaves_it_unread():
+    assert change(BUILT, {"app/serve.py": BUILT["app/serve.py"] + "# More.\n"}).head.paths == []

@@ -13,12 +13,12 @@ from checker.checks.patterns.invocation import Invocation, invocation
 from checker.checks.patterns.values import Value
 from checker.config.vocabulary import Vocabulary, Writes
 from checker.core.facts import Command, Redirect, Word
+from checker.core.python_command import may_write
 from checker.core.source import Span
 from checker.core.structs import Struct
 from checker.repo.tree import Tree
 
 _WRITING = (">", ">>", ">|", "&>", "&>>")
-_MAY_WRITE = ("write", "shutil", "os.replace", "os.rename", "urlretrieve")
 
 
 class Write(NamedTuple):
@@ -118,7 +118,7 @@ def _of_python(command: Command, call: Invocation, around: Surroundings) -> Iter
         code, arguments = command.stdin.text if command.stdin else None, arguments[1:]
     else:
         code, arguments = _content(arguments[0], command, around), arguments[1:]
-    if not (code and any(sign in code for sign in _MAY_WRITE)):
+    if not (code and may_write(code)):
         return
     env = {name: setting.value.text for name, setting in command.env.items()}
     folders = around.vocabulary.source_folders

@@ -5,32 +5,20 @@ from __future__ import annotations
 import re
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator
-from functools import cache
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from checker.checks.pins import comments
 from checker.checks.pins.declared import declarations
-from checker.checks.pins.index import Index, index_of, is_python
+from checker.checks.pins.index import Index, Wanted, index_of, is_python
 from checker.checks.pins.locks import stale_entries
+from checker.checks.pins.moves import Move, moves
 from checker.checks.pins.pin import Pin, with_origins
-from checker.checks.pins.values import MAY_BE_PINNED
+from checker.checks.pins.values import Value
 from checker.core.source import Source, Span
 from checker.project.change import Change
 
-
-class Move(NamedTuple):
-    """A pin that a change gives another value."""
-
-    old: Pin  # at the base
-    new: Pin
-
-    @property
-    def keeps_release(self) -> bool:
-        """Whether only the build changes, as from `v1.2-ubuntu22` to `v1.2-ubuntu24`."""
-        return self.old.value.same(self.new.value)
-
-    def track(self, pin: Pin) -> Hashable:
-        return pin.value.identity, pin.value.suffix if self.keeps_release else ""
+_MOST_SOUGHT = 50  # values for which searching each file costs less than reading its pins
 
 
 class Leftover(NamedTuple):
@@ -41,8 +29,72 @@ class Leftover(NamedTuple):
     certain: bool
 
 
-def moves(change: Change) -> list[Move]:
-    return list(_moves(change, index_of(change.base), index_of(change.head)))
+class _Sought:
+    """The pins that may have to do with some moves, sorted so that each move looks at its own only."""
+
+    def __init__(self, base: Index, head: Index, moves: list[Move]) -> None:
+        self.base, self.head, self.moves = base, head, moves
+        self._zones = {head.zone(move.new.path) for move in moves}
+        self._texts = {move.old.value.text for move in moves}
+        self._starts = {_start(move.old.value) for move in moves}
+        self._asked = Counter[Hashable]()
+
+    def _holds_value(self, source: Source) -> bool:
+        """Python is slow to read, so only a file that has a whole value counts."""
+        needles = self._texts if is_python(source) else self._starts
+        if len(needles) > _MOST_SOUGHT:
+            return True
+        held = [needle for needle in needles if needle in source.text]
+        return any(not is_python(source) or re.search(rf"{re.escape(text)}(?!\.\w)", source.text) for text in held)
+
+    def _pins(self, index: Index, wanted: Wanted) -> Iterator[Pin]:
+        return index.search((path for path in index.compared if index.zone(path) in self._zones), wanted)
+
+    @cached_property
+    def _at_head(self) -> dict[Hashable, list[Pin]]:
+        found: dict[Hashable, list[Pin]] = defaultdict(list)
+        for pin in self._pins(self.head, self._holds_value):
+            for tie in _ties(pin):
+                found[self.head.zone(pin.path), pin.value.identity, tie].append(pin)
+        return found
+
+    @cached_property
+    def _at_base(self) -> dict[Hashable, list[Pin]]:
+        found: dict[Hashable, list[Pin]] = defaultdict(list)
+        for pin in self._pins(self.base, lambda source: not is_python(source) or self._holds_value(source)):
+            found[self.base.zone(pin.path), pin.name or pin.value.identity].append(pin)
+        return found
+
+    def left(self, move: Move) -> list[Pin]:
+        """The copies that keep the old value. Those of other names are not sought again and again for one value."""
+        zone, old = self.head.zone(move.new.path), move.old
+        self._asked[old.value.identity] += 1
+        ties = _ties(old) if self._asked[old.value.identity] <= _MOST_SOUGHT else [old.name]
+        tied = {pin: None for tie in ties for pin in self._at_head.get((zone, old.value.identity, tie), ())}
+        return [pin for pin in tied if pin.span != move.new.span and _is_copy(pin, move)]
+
+    def kin(self, move: Move) -> list[Pin]:
+        """The pins of the same dependency at the base, whatever their value."""
+        zone, old = self.head.zone(move.new.path), move.old
+        named = self._at_base.get((zone, old.name or old.value.identity), ())
+        held = (pin for pin in named if _may_count(self.base.tree.source(pin.path), old))
+        return [pin for pin in held if _is_kin(pin, old)]
+
+
+def _may_count(source: Source, old: Pin) -> bool:
+    return not is_python(source) or old.value.text in source.text
+
+
+def _start(value: Value) -> str:
+    """What every spelling of a value starts with."""
+    return ".".join(value.text.split(".")[:2]) if value.kind == "version" else value.text[:7]
+
+
+def _ties(pin: Pin) -> list[Hashable]:
+    """What a pin must share with another of its value, for that to be its copy."""
+    if pin.value.kind == "hash":
+        return [None, pin.name]
+    return [("owner", pin.owner), pin.name] if pin.owner else [pin.name]
 
 
 @cache
@@ -52,8 +104,9 @@ def leftovers(change: Change) -> list[Leftover]:
     moved = moves(change)
     distinct = {_identity(move, head): move for move in reversed(moved)}
     found: dict[Span, Leftover] = {}
-    for move in reversed(distinct.values()):
-        for leftover in _left_by(move, base, head):
+    sought = _Sought(base, head, list(reversed(distinct.values())))
+    for move in sought.moves:
+        for leftover in _left_by(move, sought, head):
             if leftover.pin.span not in found or leftover.certain > found[leftover.pin.span].certain:
                 found[leftover.pin.span] = leftover
     for move in moved:
@@ -77,70 +130,11 @@ def _names_a_file(pin: Pin, head: Index) -> bool:
     return bool(comments.references(head.tree.source(pin.path), head.tables))
 
 
-def _moves(change: Change, base: Index, head: Index) -> Iterator[Move]:
-    for path in head.compared_of(sorted(change.changed)):
-        before, after = base.tree.find(change.old_path(path)), head.tree.find(path)
-        if not (before and after):
-            continue
-        dropped = Counter(before.text.split("\n")) - Counter(after.text.split("\n"))
-        if any(map(MAY_BE_PINNED.search, dropped)):
-            old, new = list(base.search([before.path])), list(head.search([path]))
-            come = _slots(_only_in(new, old, after, before), after)
-            for slot, gone in _slots(_only_in(old, new, before, after), before).items():
-                yield from (move for pin in gone if (move := _successor(pin, come.get(slot, []))))
-
-
-def _only_in(pins: list[Pin], others: list[Pin], source: Source, other_source: Source) -> list[Pin]:
-    """The pins that the other version of a file lacks. Those on unchanged lines are paired off first."""
-    for with_line in (True, False):
-
-        def sign(pin: Pin, text: Source, with_line: bool = with_line) -> Hashable:
-            return pin.name, pin.value.identity, pin.value.suffix, with_line and _line(pin, text)
-
-        waiting = defaultdict(list)
-        for other in others:
-            waiting[sign(other, other_source)].append(other)
-        pins = [pin for pin in pins if not (waiting[sign(pin, source)] and waiting[sign(pin, source)].pop())]
-        others = [other for group in waiting.values() for other in group]
-    return pins
-
-
-def _line(pin: Pin, source: Source) -> str:
-    return source.line(source.position(pin.span.start)[0]).strip()
-
-
-def _slots(pins: list[Pin], source: Source) -> dict[str, list[Pin]]:
-    """Pins by name, or for one with no name by the start of its line."""
-    slots = defaultdict(list)
-    for pin in pins:
-        slots[pin.name or _line(pin, source).partition(pin.value.text)[0]].append(pin)
-    return slots
-
-
-def _successor(old: Pin, come: list[Pin]) -> Move | None:
-    def distance(new: Pin) -> tuple[bool, ...]:
-        return new.value.kind != old.value.kind, new.key != old.key, new.value.suffix != old.value.suffix
-
-    new = min((pin for pin in come if pin.variant == old.variant), key=distance, default=None)
-    return Move(old, new) if new and (old.form == "image" or not old.value.same(new.value)) else None
-
-
-def _left_by(move: Move, base: Index, head: Index) -> Iterator[Leftover]:
-    old, zone = move.old, head.zone(move.new.path)
-    needle = ".".join(old.value.text.split(".")[:2]) if old.value.kind == "version" else old.value.text[:7]
-
-    def holds_it(source: Source) -> bool:
-        return old.value.text in source.text if is_python(source) else needle in source.text
-
-    candidates = head.search((path for path in head.compared if head.zone(path) == zone), holds_it)
-    left = [pin for pin in candidates if pin.span != move.new.span and _is_copy(pin, move)]
+def _left_by(move: Move, sought: _Sought, head: Index) -> Iterator[Leftover]:
+    old, zone, left = move.old, head.zone(move.new.path), sought.left(move)
     if not left:
         return
-    everywhere = (path for path in base.compared if base.zone(path) == zone)
-    kin = [
-        pin for pin in base.search(everywhere, lambda text: not is_python(text) or holds_it(text)) if _is_kin(pin, old)
-    ]
-    old, *kin = with_origins([old, *kin])
+    old, *kin = with_origins([old, *sought.kin(move)])
     tracks = Counter(move.track(pin) for pin in kin if pin.runs_with(old))
     copies = tracks.pop(move.track(old), 0)
     # Copies that had several values were not kept equal, unless these are the last to join the rest.
@@ -151,7 +145,8 @@ def _left_by(move: Move, base: Index, head: Index) -> Iterator[Leftover]:
     changes_kind = old.value.kind != move.new.value.kind
     is_trusted = (not tracks or joins_the_rest or nearly_all) and not (changes_kind and 2 * len(left) > copies)
     for pin in left:
-        if _comment_links(pin, move.new, head) or _comment_links(move.new, pin, head):
+        pairs = (pin, move.new), (move.new, pin)
+        if any((first, second.path) in _comment_links(first.path, head) for first, second in pairs):
             yield Leftover(pin, move, certain=not tracks or pin.value.kind == "hash")
         elif is_trusted:
             yield Leftover(pin, move, not tracks and zone == "shared" and _is_surely_a_copy(pin, move))
@@ -183,8 +178,9 @@ def _is_surely_a_copy(pin: Pin, move: Move) -> bool:
     return old.value.kind == new.value.kind == "hash" and one_name and not {pin.form, old.form} & {"word", "url"}
 
 
-def _comment_links(pin: Pin, other: Pin, head: Index) -> bool:
-    return any(
-        comments.target(reference, head.tree) == other.path and pin in comments.subjects(reference, head)
-        for reference in comments.references(head.tree.source(pin.path), head.tables)
-    )
+@cache
+def _comment_links(path: str, index: Index) -> set[tuple[Pin, str | None]]:
+    """The pins of a file that a comment is about, each with the file that the comment names."""
+    references = comments.references(index.tree.source(path), index.tables)
+    targets = ((reference, comments.target(reference, index.tree)) for reference in references)
+    return {(pin, target) for reference, target in targets if target for pin in comments.subjects(reference, index)}

@@ -88,9 +88,7 @@ def subjects(reference: Reference, index: Index) -> list[Pin]:
     """The pins that a comment is about: those on its line, those below that it names, or what directly follows."""
     source = index.tree.source(reference.span.path)
     first, last = (source.position(offset)[0] for offset in (reference.block.start, reference.block.end))
-    by_line = defaultdict(list)
-    for pin in index.pins(source.path):
-        by_line[source.position(pin.span.start)[0]].append(pin)
+    by_line = _by_line(source, index)
     if not source.line(first).lstrip().startswith("#") and source.position(reference.span.start)[0] == first:
         return by_line[first]
     below = list(_paragraph(source, last + 1))
@@ -111,6 +109,14 @@ def subjects(reference: Reference, index: Index) -> list[Pin]:
         return listed if is_list else []
     leads_there = all(_leads_to(text, nearby[0]) for number, text in below if number < line)
     return by_line[line] if leads_there else []
+
+
+@cache
+def _by_line(source: Source, index: Index) -> dict[int, list[Pin]]:
+    found = defaultdict(list)
+    for pin in index.pins(source.path):
+        found[source.position(pin.span.start)[0]].append(pin)
+    return found
 
 
 def _paragraph(source: Source, first: int) -> Iterator[tuple[int, str]]:

@@ -6,14 +6,16 @@ import posixpath
 import re
 from collections.abc import Iterator
 from functools import cache
+from operator import attrgetter
 from typing import NamedTuple
 
 from checker.checks.pins import comments
 from checker.checks.pins.index import Index, index_of
 from checker.checks.pins.pin import Pin
 from checker.checks.pins.readers import format_of
+from checker.checks.pins.repinned import repinned
 from checker.checks.pins.tables import fold
-from checker.checks.pins.values import MAY_BE_PINNED, any_value
+from checker.checks.pins.values import any_value
 from checker.config.pin_group import PinGroup, Place
 from checker.config.policy import CONFIG
 from checker.core.facts import Related, Skipped
@@ -23,6 +25,8 @@ from checker.core.structs import Struct
 from checker.core.yaml import read_yaml
 from checker.project.snapshot import Snapshot
 from checker.readers.registry import forms_named
+
+_KEY = attrgetter("key")
 
 
 class Link(NamedTuple):
@@ -116,10 +120,11 @@ def located(name: str, place: Place, index: Index) -> list[Pin]:
         if place.pattern is not None:
             pins |= {pin.span: pin for pin in _matched(name, place.pattern, path, index)}
         elif place.key is None:
-            pins |= {pin.span: pin for pin in index.pins(path) if pin.name in names}
+            named = (pin for spelling in names for pin in index.named(path, spelling))
+            pins |= {pin.span: pin for pin in sorted(named, key=lambda pin: pin.span)}
         else:
             # One file may have a `ref` or a `GIT_TAG` for each of several dependencies.
-            keyed = [pin for pin in index.pins(path) if pin.key == place.key]
+            keyed = index.sorted_by(path, _KEY).get(place.key, [])
             pins |= {pin.span: pin for pin in [pin for pin in keyed if pin.name in names] or _if_one_dependency(keyed)}
     return list(pins.values())
 
@@ -149,31 +154,29 @@ def _why_not(name: str, place: Place, index: Index) -> str:
 
 
 def _binding_references(side: Snapshot, index: Index) -> Iterator[comments.Reference]:
-    own = {path for path in side.paths if index.zone(path) != "ignored" and side.role(path) != "changelog"}
-    paths = own if side.scope is None else own | _naming(own, index)
-    for path in sorted(paths):
-        source = index.tree.find(path) if format_of(path) != "json" else None
-        for reference in comments.references(source, index.tables, only_binding=True) if source else ():
-            if source and not index.is_generated(source) and comments.stands_by_a_value(reference, source):
+    own = {path for path in repinned(side) if _has_comments(path, index)}
+    targets = {path for path in repinned(side) if not side.role(path)} if side.scope else set()
+    names = set(map(posixpath.basename, targets))
+    for source in index.tree.find_all(sorted(own | _naming(side, targets, index))):
+        for reference in comments.references(source, index.tables, only_binding=True):
+            is_due = source.path in own or posixpath.basename(reference.written) in names
+            if is_due and not index.is_generated(source) and comments.stands_by_a_value(reference, source):
                 yield reference
 
 
-def _naming(paths: set[str], index: Index) -> set[str]:
-    """Files that name one of these. Recipes that name a file which has a reader are in scope already."""
-    sources = index.tree.find_all(paths)
-    targets = [
-        source.path for source in sources if not index.side.role(source.path) and MAY_BE_PINNED.search(source.text)
-    ]
+def _has_comments(path: str, index: Index) -> bool:
+    return index.zone(path) != "ignored" and format_of(path) != "json" and index.side.role(path) != "changelog"
+
+
+def _naming(side: Snapshot, targets: set[str], index: Index) -> set[str]:
+    """Files that name one of the targets. Recipes that name a file which has a reader are in scope already."""
     if not targets:
         return set()
     names, in_scope = FileNames(map(posixpath.basename, targets)), all(map(forms_named, targets))
-    others = (
-        path
-        for path in index.tree.paths
-        if (zone := index.zone(path)) != "ignored" and format_of(path) != "json"
-        if not (in_scope and zone == "independent" and forms_named(path))
-    )
-    return {source.path for source in index.tree.to_search(others) if names.held_by(source.text)}
+    paths = (path for path in index.tree.paths if _has_comments(path, index))
+    others = (path for path in paths if not (in_scope and index.zone(path) == "independent" and forms_named(path)))
+    sources = index.tree.to_search({*others, *(path for path in side.paths if _has_comments(path, index))})
+    return {source.path for source in sources if names.held_by(source.text)}
 
 
 def _commented(reference: comments.Reference, index: Index, found: Declarations) -> Iterator[Link]:
@@ -189,7 +192,7 @@ def _commented(reference: comments.Reference, index: Index, found: Declarations)
                 Missing(reference.span, pins[0].label, reference.written, "there is no such file", False)
             )
         return
-    pairs = [(pin, other) for pin in pins for other in _counterparts(pin, index.pins(path))]
+    pairs = [(pin, other) for pin in pins for other in _counterparts(pin, path, index)]
     together = {pin.name for pin, other in pairs if pin.variant == other.variant}
     pairs = [(pin, other) for pin, other in pairs if pin.variant == other.variant or pin.name not in together]
     if pins and not pairs and not any(link.copy in pins for link in found.links):
@@ -199,11 +202,14 @@ def _commented(reference: comments.Reference, index: Index, found: Declarations)
         yield Link(pin, other, Related(reference.span, "this comment says that they must agree"))
 
 
-def _counterparts(pin: Pin, others: tuple[Pin, ...]) -> list[Pin]:
+def _counterparts(pin: Pin, path: str, index: Index) -> list[Pin]:
     """The pins of another file that a pin must agree with. Where that has several values, any of them will do."""
-    comparable = [other for other in others if other.value.kind == pin.value.kind]
-    named = [other for other in comparable if other.name == pin.name and (pin.name or other.key == pin.key)]
-    if not named and pin.value.kind == "hash" and len({other.value.identity for other in comparable}) == 1:
-        named = [other for other in comparable if not other.name or not pin.name]
+    kind = pin.value.kind
+    named = [other for other in index.named(path, pin.name) if other.value.kind == kind]
+    named = [other for other in named if pin.name or other.key == pin.key]
+    if not named and kind == "hash":
+        hashes = [other for other in index.pins(path) if other.value.kind == kind]
+        if len({other.value.identity for other in hashes}) == 1:
+            named = [other for other in hashes if not other.name or not pin.name]
     named = [other for other in named if other.runs_with(pin)] or named
     return [other for other in named if other.value.same(pin.value)] or named[:1]

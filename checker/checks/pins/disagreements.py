@@ -12,6 +12,7 @@ from checker.checks.pins.declared import declarations
 from checker.checks.pins.index import Index, index_of, is_python
 from checker.checks.pins.locks import inputs_of_locks, stale_entries
 from checker.checks.pins.pin import Pin, with_origins
+from checker.checks.pins.repinned import is_repinned, repinned
 from checker.core.source import Source
 from checker.project.snapshot import Snapshot
 
@@ -34,7 +35,9 @@ def disagreements(side: Snapshot) -> Iterator[tuple[Pin, Pin]]:
 
 def _among_copies(side: Snapshot) -> Iterator[tuple[Pin, Pin]]:
     index = index_of(side)
-    names = {pin.name for pin in _candidates(side.paths, index)}
+    indexes = [index, index_of(side.other)] if side.other else [index]
+    names = {pin.name for either in indexes for pin in _candidates(repinned(side), either)}
+    names = {name for name in names if is_repinned(side, name)}
     if not names:
         return
     groups = defaultdict(list)
@@ -52,6 +55,7 @@ def _among_copies(side: Snapshot) -> Iterator[tuple[Pin, Pin]]:
             yield pair
 
 
+@cache
 def _left_behind(side: Snapshot) -> set[object]:
     if side.change is None:
         return set()

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache, cached_property
+from operator import attrgetter
 
 from checker.checks.pins.pin import Pin, pins_of
 from checker.checks.pins.readers import format_of
@@ -12,6 +13,7 @@ from checker.core.source import Source
 from checker.project.snapshot import Snapshot
 
 Wanted = Callable[[Source], object]
+_NAME = attrgetter("name")
 
 
 class Index:
@@ -25,6 +27,17 @@ class Index:
     def pins(self, path: str) -> tuple[Pin, ...]:
         source = self.tree.find(path)
         return pins_of(source, self.tables) if source else ()
+
+    def named(self, path: str, name: str) -> list[Pin]:
+        return self.sorted_by(path, _NAME).get(name, [])
+
+    @cache
+    def sorted_by(self, path: str, feature: Callable[[Pin], str]) -> dict[str, list[Pin]]:
+        """A file's pins by one of their features, for a caller that would otherwise go through them many times."""
+        found: dict[str, list[Pin]] = {}
+        for pin in self.pins(path):
+            found.setdefault(feature(pin), []).append(pin)
+        return found
 
     def zone(self, path: str) -> Zone:
         """The part of the repository that a file is in. Pins are compared within `shared`, and within `tests`."""

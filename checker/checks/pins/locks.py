@@ -31,8 +31,8 @@ def locked_copies(pin: Pin, index: Index) -> Iterator[Pin]:
 
 def stale_entries(pin: Pin, index: Index) -> Iterator[Pin]:
     """From each lock file that is made from a pin's file and lacks its value, the entry that it has in its place."""
-    siblings = [other for other in index.pins(pin.path) if _package(other) == _package(pin)]
     for entries in () if pin.condition else _entries_for(pin, index):
+        siblings = index.sorted_by(pin.path, _package).get(_package(pin), ())
         if not any(entry.value.same(other.value) for entry in entries for other in siblings):
             yield entries[0]
 
@@ -54,8 +54,12 @@ def _entries_for(pin: Pin, index: Index) -> Iterator[list[Pin]]:
 
 def _is_for_building(pin: Pin, index: Index) -> bool:
     """Whether a pin is in a project's `[build-system]` table, which no lock covers."""
-    tables = re.findall(r"(?m)^\[([^\]]*)\]", index.tree.source(pin.path).text[: pin.span.start])
-    return tables[-1:] == ["build-system"]
+    return any(start <= pin.span.start < end for start, end in _build_tables(index.tree.source(pin.path)))
+
+
+@cache
+def _build_tables(source: Source) -> list[tuple[int, int]]:
+    return [table.span() for table in re.finditer(r"(?m)^\[build-system\].*(?:\n(?!\[).*)*", source.text)]
 
 
 @cache

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import posixpath
 import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
+from functools import cache
 
 from checker.checks.findings import Fault
 from checker.checks.patterns.commands import InstallFact, installs_in
@@ -45,7 +47,7 @@ def _replaced_pin(fact: InstallFact, index: Index) -> Pin | None:
         return None
     package = fact.package[0].text
     name, path = index.tables.package_name(package), command.span.path
-    pins = [pin for pin in _in_force(path, command.span.start, index) if pin.name == name and pin.form == "package"]
+    pins = [pin for pin in _in_force(name, path, command.span.start, index) if pin.form == "package"]
     if fact.replaces:
         return next(iter(pins or _of_family(name, path, index)), None)
     is_there = any(fold(pin.key) == fold(package) for pin in pins)
@@ -57,25 +59,34 @@ def _ends_in_variable(fact: InstallFact, index: Index) -> bool:
     return "<?" in fact.requirement.text and index.tables.alias(f"{fact.package[0].text}0") is None
 
 
-def _in_force(path: str, offset: int, index: Index) -> Iterator[Pin]:
-    """The pins above a place, in its build stage, and those of the requirements files that are installed there."""
-    text = without_comments(index.tree.source(path).text[:offset])
-    start = max((fresh.start() for fresh in _FRESH_MACHINE.finditer(text)), default=0)
-    yield from (pin for pin in index.pins(path) if start <= pin.span.start < offset)
-    pending, seen = _installed_files(path, text[start:], index), {path}
+def _in_force(name: str, path: str, offset: int, index: Index) -> Iterator[Pin]:
+    """A dependency's pins above a place, in its build stage, and in the requirements files that are installed there."""
+    starts, installs = _outline(index.tree.source(path))
+    start = starts[bisect_right(starts, offset) - 1]
+    yield from (pin for pin in index.named(path, name) if start <= pin.span.start < offset)
+    above = installs[bisect_left(installs, (start, "")) : bisect_left(installs, (offset, ""))]
+    pending, seen = list(_installed_files(path, frozenset(file for _, file in above), index)), {path}
     while pending:
         if (source := pending.pop()).path not in seen:
             seen.add(source.path)
             if index.is_generated(source):
-                yield from (entry for entries in entries_of(source).values() for entry in entries)
+                yield from entries_of(source).get(name, ())
             else:
-                yield from index.pins(source.path)
-                pending += _installed_files(source.path, without_comments(source.text), index)
+                yield from index.named(source.path, name)
+                pending += _installed_files(source.path, frozenset(file for _, file in _outline(source)[1]), index)
 
 
-def _installed_files(path: str, text: str, index: Index) -> list[Source]:
-    """The files that some text installs with `-r`. Its file has their paths, there or in a `COPY` before it."""
-    names = set(_INSTALLED.findall(text))
+@cache
+def _outline(source: Source) -> tuple[list[int], list[tuple[int, str]]]:
+    """Where a file starts on a fresh machine, and where it installs a file with `-r`, with that file's name."""
+    text = without_comments(source.text)
+    installs = [(found.start(), found[1]) for found in _INSTALLED.finditer(text)]
+    return [0, *(fresh.start() for fresh in _FRESH_MACHINE.finditer(text))], installs
+
+
+@cache
+def _installed_files(path: str, names: frozenset[str], index: Index) -> list[Source]:
+    """The requirements files of some names. The file that installs them has their paths, there or in a `COPY`."""
     written = _REQUIREMENTS_FILE.findall(index.tree.source(path).text) if names else []
     folder = posixpath.dirname(path)
     places = {
@@ -86,6 +97,7 @@ def _installed_files(path: str, text: str, index: Index) -> list[Source]:
     return index.tree.find_all(sorted(filter(None, places)))
 
 
+@cache
 def _of_family(name: str, path: str, index: Index) -> list[Pin]:
     """The project's pins of a family, for a file that does not say which requirements it installs."""
     if name not in index.tables.families or index.zone(path) != "shared":

@@ -8,12 +8,12 @@ from collections.abc import Iterator
 
 from checker.checks import diagnostic
 from checker.checks.findings import Fault
-from checker.checks.slips.argparsers import declared_options
 from checker.core.facts import Command, Related, Word
 from checker.core.python_command import may_be_python
 from checker.core.source import Span
 from checker.core.wording import did_you_mean
 from checker.project.snapshot import Snapshot
+from checker.readers.python.argparsers import declared_options
 from checker.shell.evaluate.machine import WORKSPACE
 
 _OF_FUNCTIONS = diagnostic.Params(code="refused-option")

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from checker.checks.findings import SEVERITIES, Finding, Report
-from checker.checks.pins.bumps import moves
+from checker.checks.pins.moves import moves
 from checker.config.policy import CONFIG, Policy
 from checker.core.errors import UsageError
 from checker.core.wording import WAIVER_MARK, count, listing

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from functools import cache
+from itertools import chain
 from typing import Literal
 
 from checker.checks.pins.readers import build, data, python, text
@@ -44,8 +45,9 @@ def format_of(path: str) -> Format | None:
 
 
 def may_hold_pins(side: Snapshot) -> bool:
-    """Whether a group is declared, or any file in scope is of a form that pins are read from."""
-    return bool(side.policy.settings.pins) or any(map(format_of, side.paths))
+    """Whether a group is declared, or pins are read from a file that is in scope or that the change touches."""
+    touched = side.scope.touched if side.scope else ()
+    return bool(side.policy.settings.pins) or any(map(format_of, chain(side.paths, touched)))
 
 
 def mentions(source: Source, tables: Tables) -> Iterator[Mention]:
