@@ -114,6 +114,7 @@ class Edition:
         """Of a class that a flag's `fits` refers to. One that is not known takes any value."""
         return self.stored("schemas", name) or {}
 
+    @cache
     def spelled(self, text: str) -> Flag | None:
         """The flag of the language model server that has exactly this spelling."""
         for name in sorted(self.catalog.owners.get(text, ())):
@@ -136,6 +137,7 @@ class Edition:
         variable = self.variable(name)
         return variable is not None and variable.read and variable.status != "removed"
 
+    @cache
     def spelling(self, text: str) -> Spelling | None:
         """Of any parser. Where two flags have it, the later one in the catalog counts."""
         for name in reversed(self.catalog.owners.get(text, ())):

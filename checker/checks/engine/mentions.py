@@ -59,19 +59,16 @@ def gives_value(source: Source, place: Span) -> bool:
 def tells_apart(source: Source, old: str, new: str) -> bool:
     """Whether a line picks variables by a part that only one of two names has, as `env | grep ^OLD_` does."""
     old_parts, new_parts = _parts(old), _parts(new)
-    lines = {*_lines(source, _differing_part(old, new)), *_lines(source, _CASELESS_SEARCH)}
+    patterns = (_CASELESS_SEARCH, *(_ending(part) for part in old_parts ^ new_parts if part in source.text))
+    lines = {
+        source.line(source.position(place.start())[0]) for sought in patterns for place in sought.finditer(source.text)
+    }
     return any(found.isdisjoint(old_parts) != found.isdisjoint(new_parts) for found in map(_fragments, lines))
 
 
 @cache
-def _lines(source: Source, pattern: re.Pattern[str]) -> list[str]:
-    return [source.line(source.position(place.start())[0]) for place in pattern.finditer(source.text)]
-
-
-@cache
-def _differing_part(old: str, new: str) -> re.Pattern[str]:
-    parts = "|".join(map(re.escape, sorted(_parts(old) ^ _parts(new))))
-    return re.compile(rf"(?:{parts or '(?!)'})_?(?!\w)")
+def _ending(part: str) -> re.Pattern[str]:
+    return re.compile(rf"{re.escape(part)}_?(?!\w)")
 
 
 @cache

@@ -36,8 +36,10 @@ _OF_TRUTH: dict[bool | None, Possible] = {True: (True,), False: (False,), None: 
 
 
 def truth_of(values: Possible) -> bool | None:
-    first = _truth(values[0])
-    return first if len(values) == 1 or all(_truth(value) is first for value in values) else None
+    if len(values) == 1:
+        return _truth(values[0])
+    truths = set(map(_truth, values))
+    return truths.pop() if len(truths) == 1 else None
 
 
 def _truth(value: Any) -> bool | None:
@@ -47,10 +49,11 @@ def _truth(value: Any) -> bool | None:
 
 
 def joined(values: Iterable[Any]) -> Possible:
-    found: list[Any] = []
+    typed: list[tuple[type, Any]] = []
     for value in values:
-        if not any(type(other) is type(value) and other == value for other in found):
-            found.append(value)
+        if (type(value), value) not in typed:
+            typed.append((type(value), value))
+    found = [value for _, value in typed]
     return tuple(found) if 0 < len(found) <= _MOST_VALUES and Vague.ANY not in found else ANYTHING
 
 
@@ -221,7 +224,8 @@ class Evaluation:
 
     def _results(self, whole: Term, at: int) -> tuple[list[Any], bool]:
         """What an operation gives for each combination of its operands' values, and whether it raises on some."""
-        operation, operands = OPERATIONS[whole.op], [self.value(arg, at) for arg in whole.args]
+        operation = OPERATIONS[whole.op]
+        operands = [(arg.value,) if arg.op == "const" else self.value(arg, at) for arg in whole.args]
         if math.prod(map(len, operands)) > _MOST_COMBINATIONS:
             return [Vague.ANY], False
         results, failed = [], False

@@ -22,7 +22,7 @@ from checker.shell.evaluate.expansion import joined
 from checker.shell.evaluate.machine import Exit, Shell
 from checker.shell.evaluate.paths import candidates, locate
 from checker.shell.evaluate.state import ARGUMENTS, UNSET, Array, Variable, items_of
-from checker.shell.evaluate.summary import Effects, effects_of, summarise
+from checker.shell.evaluate.summary import Effects, effects_of, summaries_of, summarise
 from checker.shell.syntax.parser import parse
 from checker.shell.syntax.texts import Spliced
 from checker.shell.syntax.tree import Function, Node
@@ -91,7 +91,9 @@ def _passes_over(shell: Shell, function: Function, arguments: Sequence[Word]) ->
             return False
     elif function.name in shell.calling and shell.undecided:
         pass
-    elif _is_past_launches(shell, function) and (own or _only_answers(shell, function)):
+    elif _only_waits(shell, function) or (
+        _is_past_launches(shell, function) and (own or _only_answers(shell, function))
+    ):
         own = False
     elif own or shell.wanted or shell.sink is not None or _matters(shell, _effects_of(shell, function)):
         return False
@@ -107,6 +109,16 @@ def _passes_over(shell: Shell, function: Function, arguments: Sequence[Word]) ->
         shell.known_env = None
     shell.state.update({name: new for name, new in assigns.items() if name not in shell.state} if own else assigns)
     return True
+
+
+def _only_waits(shell: Shell, function: Function) -> bool:
+    """Whether a function polls for a server that has been started, in a file that is followed only for its launches."""
+    if shell.context.host or not shell.launched:
+        return False
+    effects = _effects_of(shell, function)
+    if effects.launches or effects.exports:
+        return False
+    return any("sleep" in summary.calls for summary in summaries_of(function, shell.functions))
 
 
 def _is_past_launches(shell: Shell, function: Function) -> bool:
