@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import posixpath
 import re
-from collections.abc import Iterable, Iterator
-from functools import cache
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache, cached_property
 from itertools import pairwise
+from operator import itemgetter
 
 from checker.core.facts import Command, FileFacts, Launch, Word
-from checker.core.source import Source
+from checker.core.source import Source, Span
 from checker.engines.catalog import catalogs
 from checker.engines.engine import engines
 from checker.engines.release import names_plugin
@@ -123,21 +124,40 @@ def _requested(tree: Tree, command: Command, launch: Launch) -> Iterator[Word]:
             yield word
 
 
-def _installed(facts: FileFacts, launch: Launch, tree: Tree) -> list[Word]:
-    """The file's own installs of the engine, in order, in the container that the launch runs in."""
-    installed: list[Word] = []
-    for command in facts.commands:
-        is_earlier = command.span.start < launch.span.start and command.image in (None, launch.image)
-        if command.span == launch.span or (is_earlier and any(word.text == "install" for word in command.words[1:5])):
-            installed += _requested(tree, command, launch)
-    return [word for word in installed if _is_plugin(tree, launch.engine, word.text)] or installed
+class _Installs:
+    """The commands of a file that may install an engine, each with its position among all."""
+
+    def __init__(self, commands: Sequence[Command]) -> None:
+        self._commands = commands
+        self._plain: list[tuple[int, Command]] = []
+        self._wrapped: dict[Span, list[tuple[int, Command]]] = {}  # as in `uv run --with vllm vllm serve`
+        for position, command in enumerate(commands):
+            if any(word.text == "install" for word in command.words[1:5]):
+                self._plain.append((position, command))
+            if command.wrappers:
+                self._wrapped.setdefault(command.span, []).append((position, command))
+
+    def of(self, launch: Launch, tree: Tree) -> list[Word]:
+        """The file's own installs of the engine, in order, in the container that the launch runs in."""
+        earlier = [
+            (position, command)
+            for position, command in self._plain
+            if command.span.start < launch.span.start and command.image in (None, launch.image)
+        ]
+        commands = sorted([*earlier, *self._wrapped.get(launch.span, ())], key=itemgetter(0))
+        installed = [word for _, command in commands for word in _requested(tree, command, launch)]
+        return [word for word in installed if _is_plugin(tree, launch.engine, word.text)] or installed
+
+    @cached_property
+    def name_requirements(self) -> bool:
+        return any(posixpath.basename(word.text) in FILES for command in self._commands for word in command.words)
 
 
 def with_requirements(facts: FileFacts, tree: Tree) -> FileFacts:
     if not (facts.launches or facts.settings):
         return facts
-    nearest = pins_near(tree, facts.path)
-    launches = tuple(_under(launch, _release(facts, launch, nearest, tree)) for launch in facts.launches)
+    nearest, installs = pins_near(tree, facts.path), _Installs(facts.commands if facts.launches else ())
+    launches = tuple(_under(launch, _release(installs, launch, nearest, tree)) for launch in facts.launches)
     return facts._replace(launches=launches, images=facts.images or tuple(filter(_is_exact, nearest.values())))
 
 
@@ -151,8 +171,8 @@ def _has_own_image(launch: Launch) -> bool:
     return launch.image is not None and launch.engine in launch.image.text.lower()
 
 
-def _release(facts: FileFacts, launch: Launch, nearest: dict[str, Word], tree: Tree) -> Word | None:
-    image, installed = launch.image, _installed(facts, launch, tree)
+def _release(installs: _Installs, launch: Launch, nearest: dict[str, Word], tree: Tree) -> Word | None:
+    image, installed = launch.image, installs.of(launch, tree)
     if image and _has_own_image(launch):
         # Only another version, installed over it, says more than the engine's own image does.
         others = [word for word in installed if _is_exact(word) and word.text.partition("==")[2] not in image.text]
@@ -160,5 +180,4 @@ def _release(facts: FileFacts, launch: Launch, nearest: dict[str, Word], tree: T
     if installed:
         is_agreed = len({word.text for word in installed}) == 1
         return installed[-1] if is_agreed and re.search("==|~=|<(?![?])", installed[-1].text) else image
-    reads_them = any(posixpath.basename(word.text) in FILES for command in facts.commands for word in command.words)
-    return nearest.get(launch.engine, image) if image is None or reads_them else image
+    return nearest.get(launch.engine, image) if image is None or installs.name_requirements else image

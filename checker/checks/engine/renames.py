@@ -51,15 +51,23 @@ def _agreed(catalog: Catalog, users: Users, successor: Callable[[Edition], str |
 
 
 @cache
+def _settings_in(side: Snapshot, path: str) -> dict[str, list[Setting]]:
+    """Those that a file itself writes, by name."""
+    facts, found = side.facts(path), dict[str, list[Setting]]()
+    for setting in (*facts.settings, *(setting for launch in facts.launches for setting in launch.env.values())):
+        if setting.span.path == path:
+            found.setdefault(setting.name, []).append(setting)
+    return found
+
+
+@cache
 def variable_edits(side: Snapshot, catalog: Catalog, path: str, name: str) -> tuple[Edit, ...]:
     """Rewrites every place in a file that sets a variable, or none, since one left behind would override the rest."""
     source = side.tree.find(path)
     if source is None or not is_readable(side.tree, path) or side.role(path):
         return ()
     new = _new_variable_name(side, catalog, path, name, users_of(side, catalog, path))
-    facts = side.facts(path)
-    every = [*facts.settings, *(setting for launch in facts.launches for setting in launch.env.values())]
-    settings = [setting for setting in every if setting.name == name and setting.span.path == path]
+    settings = _settings_in(side, path).get(name, [])
     if new is None and not _converted(side, catalog, settings, users_of(side, catalog, path)):
         return ()
     set_here, places = {setting.span.start for setting in settings}, list(occurrences(source, name))

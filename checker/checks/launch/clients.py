@@ -43,13 +43,15 @@ def arguments_of(command: Command) -> Iterator[tuple[str, Word]]:
 def mismatches(side: Snapshot) -> Iterator[Fault]:
     for deployment in deployments(side):
         if deployment.servers and not deployment.recipe:
-            if any(_names(side, server) for server in deployment.servers):
-                yield from _unserved_models(side, deployment)
+            names = [_names(side, server) for server in deployment.servers]
+            if all(names):
+                yield from _unserved_models(side, deployment, names)
             yield from _unserved_metrics(side, deployment)
 
 
-def _unserved_models(side: Snapshot, deployment: Deployment) -> Iterator[Fault]:
-    tree, server = side.policy.tree, deployment.servers[0]
+def _unserved_models(side: Snapshot, deployment: Deployment, names: list[tuple[Word, ...]]) -> Iterator[Fault]:
+    """`names` has those that each server answers to."""
+    tree, server, served = side.policy.tree, deployment.servers[0], {word.text for words in names for word in words}
     for command in deployment.commands:
         if (client := client_of(command, tree)) is None:
             continue
@@ -60,8 +62,7 @@ def _unserved_models(side: Snapshot, deployment: Deployment) -> Iterator[Fault]:
         # A word that is not known may be a flag that gives another name.
         if any(word.maybe and not word.known for word in command.words):
             continue
-        names = [_names(side, other) for other in deployment.servers]
-        if all(names) and all(word.text != asked.text for words in names for word in words):
+        if asked.text not in served:
             name = names[0][0]
             message = (
                 f"the client asks for the model `{asked.text}`, but {server_name(server.launch)} answers only to "
@@ -97,20 +98,24 @@ def _names(side: Snapshot, server: Parsed) -> tuple[Word, ...]:
 
 def _unserved_metrics(side: Snapshot, deployment: Deployment) -> Iterator[Fault]:
     """The metrics may be those of a router, so this is never certain."""
-    known = tables(side.policy.tree)
+    readers = tables(side.policy.tree).metric_readers
+
+    @cache
+    def first_reader(path: str) -> Command | None:
+        own = (command for command in deployment.commands if command.span.path == path)
+        return next((command for command in own if _reads_metrics(command, readers)), None)
+
     for server in deployment.servers:
         switches, launch = engine_launch(server.launch.engine, side.policy.tree).metrics, server.launch
         if not (switches and server.options.lacks(*switches)):
             continue
-        for command in deployment.commands:
-            if command.span.path == launch.span.path and _reads_metrics(command, known.metric_readers):
-                message = (
-                    f"`{command.program}` reads the metrics of {server_name(launch)}, which has none without "
-                    f"`{switches[0]}`"
-                )
-                place = command.span._replace(end=command.span.start + 1)
-                yield fault(launch, launch.span, switches[0], message, False, Related(place, "they are read here"))
-                break
+        if command := first_reader(launch.span.path):
+            message = (
+                f"`{command.program}` reads the metrics of {server_name(launch)}, which has none without "
+                f"`{switches[0]}`"
+            )
+            place = command.span._replace(end=command.span.start + 1)
+            yield fault(launch, launch.span, switches[0], message, False, Related(place, "they are read here"))
 
 
 def _reads_metrics(command: Command, readers: tuple[str, ...]) -> bool:

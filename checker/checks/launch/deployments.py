@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from functools import cache
+from functools import cache, cached_property
 from itertools import islice
 
 from checker.checks.findings import Fault
@@ -20,13 +20,20 @@ from checker.readers.recipes.facts import holds_recipe
 from checker.readers.recipes.variants import selected
 
 
-class Deployment(Struct):
+class Deployment(Struct, eq=False, order=False, dict=True):
     """The servers of one benchmark point, of one variant of a recipe, or of any other file."""
 
     servers: tuple[Parsed, ...]
     commands: Sequence[Command]
     recipe: Node | None = None
     job: Job | None = None
+
+    @cached_property
+    def commands_at(self) -> dict[Span, list[Command]]:
+        found: dict[Span, list[Command]] = {}
+        for command in self.commands:
+            found.setdefault(command.span, []).append(command)
+        return found
 
 
 @cache

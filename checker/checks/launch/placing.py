@@ -104,7 +104,7 @@ def _of_model(deployment: Deployment, server: Parsed, placing: Placing) -> Itera
             yield word, wrong, f"if it is the model, put it first or write `{flag}` before it"
         elif holds(placing.not_both) and options.leading and any(use.word.certain for use in flagged):
             yield word, f"{shown(word.text)} is left over, as `{flag}` names the model too", "keep one of them"
-    if holds(placing.no_flag) and _is_typed(deployment, server):
+    if flagged and holds(placing.no_flag) and _is_typed(deployment, server):
         for use in (use for use in flagged if use.word.text == flag):
             yield use.word, f"`{entry}` refuses `{flag}` in {title}", f"write the model alone, right after `{entry}`"
     if not (options.leading or flagged or options.get(*server.engine.config_files)):
@@ -118,5 +118,5 @@ def _of_model(deployment: Deployment, server: Parsed, placing: Placing) -> Itera
 def _is_typed(deployment: Deployment, server: Parsed) -> bool:
     """Whether the command names the entry point. The one that an image runs by itself has changed over time."""
     launch = server.launch
-    before = (command.words[: -len(launch.argv)] for command in deployment.commands if command.span == launch.span)
+    before = (command.words[: -len(launch.argv)] for command in deployment.commands_at.get(launch.span, ()))
     return any(words and words[-1].text == launch.entry.split()[-1] for words in before)

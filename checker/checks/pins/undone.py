@@ -22,7 +22,7 @@ from checker.project.snapshot import Snapshot
 _UPGRADING = ("-U", "--upgrade")
 # With these the version comes from another file, or a newer build is asked for on purpose.
 _CHOOSING = ("-r", "--requirement", "-c", "--constraint", "--pre", "--prerelease", "--no-index")
-_FRESH_MACHINE = re.compile(r"(?m)^FROM\s+\S*[:/]|^\s*(?:runs-on|- label):")  # a new base image, or a new CI job
+_FRESH_MACHINE = re.compile(r"(?m)^FROM\s+\S*[:/]|^[ \t]*(?:runs-on|- label):")  # a new base image, or a new CI job
 _REQUIREMENTS_FILE = re.compile(r"(?<![\w./-])[\w./-]+\.(?:txt|in)\b")
 _INSTALLED = re.compile(r"(?<!\S)(?:-r|--requirement)[ =]*(?:\S*/|[\"'])?([\w.-]+\.(?:txt|in))\b")
 
