@@ -4,11 +4,11 @@ version: 1
 # A name is read as lower-case words: `HF_TOKEN`, `--hf-token` and `hfToken` are all `hf token`.
 names:
   # Every pattern under `always` and `usually` holds one of these, at the end of a word.
-  stems: [token, 'keys?', secret, 'pass(?:words?|wd|phrase)?', 'pwd?', 'auth(?:orization)?', 'cred(?:entials?|s)', pat, cookie]
+  stems: ['tokens?', 'keys?', secret, 'pass(?:words?|wd|phrase)?', 'pwd?', 'auth(?:orization)?', 'cred(?:entials?|s)', pat, cookie]
   always: >-
     (?:passw(?:or)?ds?|passphrase|secret|\bcredentials?|\bcreds|\bauthorization
     |(?:api|access|secret|private|license|master|signing|encryption)\ ?keys?
-    |(?:hf|hub|api|auth|access|bearer|refresh|github|gh|gitlab)\ ?token)\b
+    |(?:hf|hub|api|auth|access|bearer|refresh|github|gh|gitlab)\ ?tokens?)\b
   # These are ordinary words too, so a value under `switches` stays readable.
   usually: >-
     (?:token|[\w\ ]key|pass|[\w\ ]pwd|\ pw|\bauth|\ pat|\bcookie)
@@ -66,7 +66,11 @@ issued:
 places:
   - {sign: '://', pattern: '://[^\s/:@]*:(?!\d+[/?])([^\s/]+)@(?!sha256:)(?=[\w$<\[])'}
   - {sign: '://', pattern: '://[\w.%-]+:(?!\d+[/?]|[$<{/])([^\s@"'',]+)@(?!sha256:)(?=[\w$<\[])'}
-  - {sign: '://', pattern: '://([\w-]{20,})@'}
+  - {sign: '://', pattern: '://([\w-]{20,})(?::(?:x-oauth-basic)?)?@'}
+  # Over HTTP, a user with no password is a token, unless it is a plain name.
+  - {sign: '://', pattern: 'https?://(?![A-Z]?[a-z._-]+[:@])([\w.~%+=-]+)(?::(?:x-oauth-basic)?)?@(?!sha256:)'}
+  # `TOKENS` mostly counts tokens, so its value must start with a run that has digits and two letters together.
+  - {sign: tokens, pattern: 'TOKENS["'']?\]?(?: ?= ?|: +)(?=["'']?(?=[\w-]{0,99}\d)(?=[\w-]{0,99}[A-Za-z]{2})[\w-]{7})(WORD)'}
   - {sign: '://', pattern: '(?i)[?&](?:sig|(?:x-amz-|x-goog-)?signature)=([\w%+/=-]+)'}
   - {sign: curl, pattern: 'curlGAP(?:-[a-zA-Z]*[uU][ \t]*|--(?:proxy-)?user[ \t=]+)"[^:"\n]*:([^"\n]+)'}
   - {sign: curl, pattern: 'curlGAP(?:-[a-zA-Z]*[uU][ \t]*|--(?:proxy-)?user[ \t=]+)''[^:''\n]*:([^''\n]+)'}

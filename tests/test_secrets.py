@@ -19,6 +19,8 @@ KEY = "Zk3pQ9vLx7Tn2Bw8Rj5Ym"
         f"https://example.com/blob?sv=1&sig={KEY}&se=2",
         f"https://me:{KEY}@example.com",
         f"https://{KEY}@example.com",
+        f"https://{KEY}:@example.com",
+        f"TOKENS={KEY} SERVER_TOKENS='{KEY}' HF_TOKENS={KEY} --api-tokens {KEY}",
         f"curl -sS \\\n  --user me:{KEY} https://example.com",
         f"curl -su 'me:{KEY}' https://example.com",
         f'curl -H "X-Api-Key: {KEY}" -H "Authorization: Basic {KEY}"',
@@ -56,6 +58,8 @@ def test_any_value_of_a_credential_is_hidden(value):
         'HF_TOKEN=$HF_TOKEN API_KEY="${API_KEY:?set it}" DB_PASS=$(cat file) --api-key "$key" --hf-token <?TOKEN>',
         "HF_TOKEN: ${{ secrets.HF_TOKEN }}",
         "TOKEN=/run/secrets/hub HF_TOKEN_PATH=hub.txt --ssl-keyfile a.pem",
+        "TOKENS=4096 MAX_TOKENS=131072k TOKENS=max_model_len EXTRA_TOKENS=$N1 TOKENS=1024,2048,4096",
+        "ssh://git@example.com/a https://alice@example.com/a https://$USER@example.com",
         "CONFIG_KEY=lark-fp8 USE_AUTH=basic PASS=0 OPENAI_API_KEY=EMPTY",
         "docker run -u 1000:1000 -p 8000:8000 http://localhost:8000/a@b",
         "error[risk/secret]: a token: revoke it",
@@ -68,6 +72,10 @@ def test_any_value_of_a_credential_is_hidden(value):
 )
 def test_other_text_is_kept(text):
     assert redact(text) == text
+
+
+def test_a_short_token_in_place_of_a_urls_user_is_hidden():
+    assert redact("git clone https://x7Kq2mB9@example.com/a") == "git clone https://********@example.com/a"
 
 
 def test_a_password_in_a_url_may_hold_a_slash():
