@@ -132,6 +132,14 @@ def _cd(shell: Shell, words: Words, span: Span) -> None:
         spend(len(path.text))
         target = type(here)(posixpath.normpath(path.text), span, literal=False) if path.known else path
     shell.restore({"PWD": Variable(target, span), "OLDPWD": before})
+    if shell.wanted and not (anchored or _is_in_repository(shell, target)):
+        shell.status, shell.ran_program = None, True  # it may fail, as a program may
+
+
+def _is_in_repository(shell: Shell, folder: Word) -> bool:
+    path, folders = folder.text[len(WORKSPACE) + 1 :], shell.context.tree.directories
+    is_inside = folder.known and f"{folder.text}/".startswith(f"{WORKSPACE}/")
+    return is_inside and (path in folders or shell.context.root + path in folders)
 
 
 def _stack_size(shell: Shell) -> int:

@@ -13,7 +13,7 @@ from checker.shell import limits
 from checker.shell.evaluate.assignments import assigned, declaration
 from checker.shell.evaluate.builtins import BUILTINS, print_to_variable
 from checker.shell.evaluate.calls import call_function, run_text, source_file
-from checker.shell.evaluate.doubts import doubt_skipped, doubt_unread, fitting
+from checker.shell.evaluate.doubts import doubt_skipped, doubt_unread, fitting, note_failure
 from checker.shell.evaluate.expansion import expand_text, expand_words, joined
 from checker.shell.evaluate.machine import Shell
 from checker.shell.evaluate.option_loops import note_refused_option
@@ -151,6 +151,8 @@ def _run_command(
             if shell.survey and (redirects or name == "set"):
                 _record(shell, words, _BARE, span, start, redirects, stdin)
             BUILTINS[name](shell, words[1:], span)
+            if shell.status and not any(word.assumed for word in words):
+                note_failure(shell)
             return
         if name == "printf" and len(words) > 2 and words[1].text.startswith("-v"):
             print_to_variable(shell, words[1:], span)

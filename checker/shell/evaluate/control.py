@@ -8,7 +8,7 @@ from functools import partial
 from checker.core.budget import spend
 from checker.core.facts import Word
 from checker.core.structs import Struct
-from checker.shell.evaluate.doubts import doubt_skipped
+from checker.shell.evaluate.doubts import doubt_skipped, note_failure
 from checker.shell.evaluate.expansion import expand_pattern, expand_text
 from checker.shell.evaluate.machine import Shell
 from checker.shell.evaluate.predicates import Verdict, conditional, matches
@@ -86,18 +86,25 @@ def choose(shell: Shell, decision: Decision, yes: Step, no: Step) -> None:
 
 def test_command(shell: Shell, node: Test | Logic) -> None:
     testing, shell.testing, shell.ran_program = shell.testing, True, False
+    shaky, shell.shaky = shell.shaky, False
     shell.answer(conditional(shell, node))
-    shell.testing = testing
+    if shell.status and not shell.shaky:
+        note_failure(shell)
+    shell.testing, shell.shaky = testing, shaky or shell.shaky
 
 
 def arithmetic_command(shell: Shell, node: Arithmetic) -> None:
     value = shell.arithmetic(expand_text(shell, node.expression), node.span)
     shell.shaky, shell.ran_program = shell.shaky or value.assumed, False
     shell.answer(value.text != "0" if value.known else None)
+    if shell.status and not value.assumed:
+        note_failure(shell)
 
 
 def negation(shell: Shell, node: Not) -> None:
+    shell.wanted += 1
     shell.execute(node.body)
+    shell.wanted -= 1
     shell.answer(None if shell.status is None else shell.status != 0)
 
 

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from checker.core.facts import Word
 from checker.core.source import Span
 from checker.shell.evaluate.machine import SKIPPED_END, Shell
-from checker.shell.evaluate.state import Array
+from checker.shell.evaluate.state import UNMODELLED, Array
 from checker.shell.evaluate.summary import summaries_of
 from checker.shell.syntax.tree import Compound
 from checker.shell.values import NOTHING, assume, unknown
@@ -85,3 +85,10 @@ def doubt_unread(shell: Shell, code: Word) -> None:
     shell.open, shell.trace.complete = True, False
     if not _ACTIVATES(code.text):
         doubt_any(shell, unknown("name", code.span))
+
+
+def note_failure(shell: Shell) -> None:
+    """Under `set -e`, a command that is sure to run and to fail may end the script, so no later one is certain."""
+    is_sure = not (shell.wanted or shell.undecided or shell.assumptions or shell.dead or shell.survey)
+    if is_sure and shell.option("errexit") is not False:
+        shell.mark(UNMODELLED)
