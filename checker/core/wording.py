@@ -11,7 +11,8 @@ WAIVER_MARK = "policy: allow"
 
 def did_you_mean(word: str, known: Iterable[str]) -> str:
     """`; did you mean ...?`, or nothing when no name is close."""
-    likeness, name = max(((_likeness(word, name), name) for name in known), default=(0, ""))
+    near = (name for name in known if len(word) < 2 * len(name))  # a longer word is like none, and slow to compare
+    likeness, name = max(((_likeness(word, name), name) for name in near), default=(0, ""))
     return f"; did you mean `{name}`?" if likeness else ""
 
 
