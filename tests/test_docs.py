@@ -7,8 +7,8 @@ import pytest
 
 from checker.core import limits
 from checker.shell import limits as shell_limits
-from tests.profiles.samples import E2E, FRAGMENT, MASTER, argvs, edited, fragments
-from tests.support import ROOT, findings, snapshot
+from tests.profiles.samples import E2E, FRAGMENT, MASTER, argvs, disaggregated, edited, fragments, scripted
+from tests.support import ROOT, findings, report, snapshot
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
@@ -43,6 +43,23 @@ def test_a_profile_follows_a_moved_folder_and_a_schema_gains_a_field():
 def test_links_lead_somewhere(page):
     targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text())
     assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_a_check_tells_each_limit_in_the_words_of_the_page():
+    files = {
+        "a.zsh": "vllm serve m\n",
+        "tests/test_a.py": 'import subprocess\nsubprocess.run(["vllm", "serve", "m"])\n',
+        "values.yaml": "image: vllm/vllm-openai:v0.11.0\n",
+        "a.md": "```bash\nif x; then\nvllm serve m\n```\n",
+        "a.sh": "vllm serve m $EXTRA_ARGS\nvllm serve m --config *.yaml\n",
+        "b.sh": "for n in {1..300}; do vllm serve m --port $n & done\n",
+    }
+    repositories = [files, scripted(script='srun bash -c "$(tool)"\n'), disaggregated(file="recipes/other/a.yaml")]
+    told = "\n".join(gap.reason for files in repositories for gap in report(files).not_checked)
+    listed = (ROOT / "docs/limits.md").read_text().partition("## Limits on input")[0]
+    said = re.findall(r"(?m)^\| A.* \| (.*) \|$", listed)
+    assert len(said) == listed.count("\n| ") - 1
+    assert [words for words in said if words not in told] == []
 
 
 def test_the_stated_limits_are_those_in_force():
