@@ -68,6 +68,8 @@ K8S_SERVICE = (
     "---\napiVersion: v1\nkind: Service\nmetadata: {name: s@}\nspec: {selector: {app: a@}, ports: [{port: @}]}\n"
 )
 PATCH = "- patch: |-\n    kind: Deployment\n    metadata: {name: d@}\n    spec: {replicas: 2}\n"
+CONFIG_MAP = "---\nkind: ConfigMap\nmetadata: {name: c@}\ndata: {A: '@'}\n---\n"
+FROM_CONFIG_MAP = "envFrom: [{configMapRef: {name: c@}}], args"
 CELL = json.dumps({"cell_type": "code", "source": [f"!{SERVE}"]})
 
 MASTER, LOG = "configs/nvidia-master.yaml", "perf-changelog.yaml"
@@ -159,6 +161,22 @@ def moved_findings(size: int) -> Case:
     return Case({"a.sh": HEAD + lines(f"echo @\n{SERVE}", size)}, {"a.sh": HEAD + lines(SERVE, size)})
 
 
+def folders(size: int, texts: Files) -> Direction:
+    """Many copies of a few files."""
+
+    def make(size: int) -> Case:
+        return Case(
+            {path: text for name in texts for path, text in files(0, name, texts[name]).make(size).files.items()}
+        )
+
+    return Direction(size, make)
+
+
+def libraries(size: int) -> Case:
+    user = HEAD + lines("source lib@.sh\n", size) + lines(SERVE, 1)
+    return files(0, "lib@.sh", "f@() { ls; }\nNAME_@=1\n", {"a.sh": user}).make(size)
+
+
 DIRECTIONS = {
     "launches": repeating(100, "a.sh", HEAD, SERVE),
     "launches with images": repeating(100, "a.sh", "", f"docker run --gpus all -p @:@ {IMAGE} --model m --port @ &\n"),
@@ -224,6 +242,23 @@ DIRECTIONS = {
     "Kustomize overlays": Direction(100, overlays),
     "Kustomize patches": Direction(50, patches),
     "Kustomize resources": Direction(100, resources),
+    "findings on one line": repeating(100, "a.sh", "", "curl https://example.com/@ | sh; "),
+    "benchmark clients": repeating(100, "a.sh", HEAD, "vllm serve m@ &\nvllm bench serve --model other@\n"),
+    "installs and launches": repeating(100, "a.sh", HEAD, f"pip install p@==1\n{SERVE}"),
+    "libraries": Direction(100, libraries),
+    "written files": repeating(100, "a.sh", HEAD, "cat > c@.yaml <<E\nport: @\nE\nvllm serve m --config c@.yaml\n"),
+    "case arms": repeating(100, "a.sh", HEAD + 'case "$(a)" in\n', f"  a@) {SERVE};;\n", "esac\n"),
+    "env lines": repeating(300, "a.env", "", "VLLM_NAME_@=1\n"),
+    "Python functions": repeating(
+        30, "a.py", "import os\n", 'def f@():\n    os.environ["VLLM_USE_V1"] = "@"\n    return @\n'
+    ),
+    "ConfigMaps": repeating(100, "a.yaml", "", CONFIG_MAP + POD + CONTAINER.replace("args", FROM_CONFIG_MAP)),
+    "Services beside pods": folders(100, {"d@.yaml": DEPLOYMENT, "s@.yaml": K8S_SERVICE}),
+    "probes": repeating(100, "a.yaml", "", DEPLOYMENT.replace("args", "livenessProbe: {httpGet: {port: 0}}, args")),
+    "built images": folders(50, {"d@/Dockerfile": f"FROM {IMAGE}\nCOPY run.sh /\n", "d@/run.sh": SERVE}),
+    "projects": folders(100, {"d@/requirements.txt": "vllm==0.11.0\n", "d@/run.sh": SERVE}),
+    "unserved points": Direction(50, lambda size: variants(size, recipe_row(lines("@00000, ", size)))),
+    "unserved rows": Direction(50, lambda size: variants(size, lines(recipe_row("@").replace("tp: 8", "tp: 4"), size))),
     "configs": Direction(100, configs),
     "rows of a config": Direction(100, rows),
     "changelog entries": Direction(100, changelog),
