@@ -3,7 +3,13 @@ version: 1
 
 # CUDA 12.8 is the first that compiles for Blackwell. Its plain kernels also run on sm_103 and sm_121, but the
 # engines build their FP4 and attention kernels for those only with CUDA 13.
+#
+# Where a launch is refused for another reason on each GPU, the reason on its vendor's first is reported.
 gpus:
+  b200: {groups: [nvidia, blackwell], architecture: sm100, cuda: {least: "12.8"}}
+  b300: {groups: [nvidia, blackwell], architecture: sm103, cuda: {least: "12.8", full: "13.0"}}
+  gb200: {groups: [nvidia, blackwell], architecture: sm100, cuda: {least: "12.8"}}
+  gb300: {groups: [nvidia, blackwell], architecture: sm103, cuda: {least: "12.8", full: "13.0"}}
   a100: {groups: [nvidia, ampere], architecture: sm80}
   a800: {groups: [nvidia, ampere], architecture: sm80}
   a30: {groups: [nvidia, ampere], architecture: sm80}
@@ -12,10 +18,6 @@ gpus:
   h20: {groups: [nvidia, hopper], architecture: sm90}
   h20-3e: {groups: [nvidia, hopper], architecture: sm90}
   h800: {groups: [nvidia, hopper], architecture: sm90}
-  b200: {groups: [nvidia, blackwell], architecture: sm100, cuda: {least: "12.8"}}
-  b300: {groups: [nvidia, blackwell], architecture: sm103, cuda: {least: "12.8", full: "13.0"}}
-  gb200: {groups: [nvidia, blackwell], architecture: sm100, cuda: {least: "12.8"}}
-  gb300: {groups: [nvidia, blackwell], architecture: sm103, cuda: {least: "12.8", full: "13.0"}}
   vr200: {groups: [nvidia, rubin], architecture: sm107}
   # Workstation parts run other kernels than the data-centre parts of their generation, so they are in no such group.
   dgx-station: {groups: [nvidia], also: [dgx-station-gb300], architecture: sm103, cuda: {least: "12.8", full: "13.0"}}
@@ -32,10 +34,10 @@ gpus:
   a10g: {groups: [nvidia], architecture: sm86}
   a40: {groups: [nvidia], architecture: sm86}
   jetson-thor: {groups: [nvidia], also: [agx-thor], architecture: sm110}
-  mi300x: {groups: [amd, gfx942], also: [mi300], architecture: gfx942}
-  mi325x: {groups: [amd, gfx942], also: [mi325], architecture: gfx942}
   mi350x: {groups: [amd, gfx950], also: [mi350], architecture: gfx950}
   mi355x: {groups: [amd, gfx950], also: [mi355], architecture: gfx950}
+  mi300x: {groups: [amd, gfx942], also: [mi300], architecture: gfx942}
+  mi325x: {groups: [amd, gfx942], also: [mi325], architecture: gfx942}
   trillium: {groups: [tpu], also: [tpu-v6e, v6e]}
   ironwood: {groups: [tpu], also: [tpu-v7, tpu-v7x]}
   xeon: {groups: [intel], also: [xeon5, xeon6]}

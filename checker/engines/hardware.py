@@ -101,7 +101,7 @@ class Gpus:
 
     def named_in(self, text: str) -> list[str]:
         """`8xH200` and `cluster:h200-east` name h200, and `gb200` does not name b200."""
-        return [self._spellings[_squashed(found)] for found in self._pattern.findall(text.lower())]
+        return [self._spellings[_squashed(found)] for found in self._pattern.findall(text.lower())] if text else []
 
     def of_label(self, label: str) -> list[str]:
         """The GPUs of a runner label or a page's hardware id. One that no table knows stands for itself."""
@@ -112,6 +112,13 @@ class Gpus:
     def architecture(self, label: str) -> str:
         gpu = self._known.gpus.get(self.of_label(label)[0])
         return gpu.architecture if gpu else ""
+
+    @cache
+    def capabilities(self, vendor: str, label: str) -> tuple[int, ...]:
+        """Those of the vendor's GPUs that a label names, or else of all its GPUs."""
+        gpus = {name: gpu for name, gpu in self._known.gpus.items() if vendor in gpu.groups}
+        named = [gpus[name] for name in self.named_in(label) if name in gpus]
+        return tuple(dict.fromkeys(gpu.capability for gpu in named or gpus.values() if gpu.capability))
 
     def expand(self, names: Iterable[str]) -> set[str]:
         return {gpu for name in names for gpu in self._members.get(name.lower()) or self.of_label(name)}

@@ -5,13 +5,11 @@ from __future__ import annotations
 import itertools
 import re
 from functools import cache
-from typing import Literal
 
-from checker.config import tables
-from checker.config.loading import Model
+from checker.engines.hardware import gpus_of, hardware
 from checker.engines.parsed import Parsed
 from checker.engines.records import version_key
-from checker.engines.refusals.data import Pattern, Startup
+from checker.engines.refusals.data import Startup
 from checker.engines.refusals.evaluation import Possible
 from checker.repo.tree import Tree
 
@@ -19,29 +17,15 @@ Facts = dict[str, Possible]
 _EITHER: Possible = (False, True)
 
 
-class Vendor(Model):
-    images: Pattern
-    capabilities: dict[int, Pattern]
-    """Each compute capability, as in 90 for 9.0, with the names of the GPUs that have it."""
-
-
-class Platforms(Model):
-    version: Literal[1]
-    vendors: dict[str, Vendor] = {}
-    """The first whose pattern is found in the image counts."""
-
-
 def open_facts(launch: Parsed, tree: Tree | None) -> Facts | None:
     """Those that have only a few values. None for an image of another platform."""
-    image = launch.launch.image.text.lower() if launch.launch.image else ""
-    hardware = (launch.launch.hardware or "").lower()
-    for name, vendor in tables.table(Platforms, "engines/platforms.yaml", tree).vendors.items():
-        if re.search(vendor.images, image):
-            named = [number for number, gpus in vendor.capabilities.items() if re.search(rf"({gpus})(?!\d)", hardware)]
-            capabilities = tuple(named or vendor.capabilities)
-            gpu: Facts = {"gpu.vendor": (name,), "gpu.capability": capabilities}
-            return gpu | {"model.mla": _EITHER, "model.mamba": _EITHER, "launch.entry": (_entry(launch),)}
-    return None
+    known, image = hardware(tree), launch.launch.image.text.lower() if launch.launch.image else ""
+    vendor = known.vendor_in(image) or known.usual_vendor
+    capabilities = gpus_of(tree).capabilities(vendor, launch.launch.hardware or "")
+    if not capabilities or any(re.search(pattern, image) for pattern in known.other_platforms):
+        return None
+    gpu: Facts = {"gpu.vendor": (vendor,), "gpu.capability": capabilities}
+    return gpu | {"model.mla": _EITHER, "model.mamba": _EITHER, "launch.entry": (_entry(launch),)}
 
 
 def worlds(facts: Facts) -> list[Facts]:
