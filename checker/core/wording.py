@@ -31,6 +31,10 @@ def count(number: int, noun: str) -> str:
     return f"{number} {noun}{'' if number == 1 else 's'}"
 
 
+def shortened(text: str, longest: int) -> str:
+    return text if len(text) <= longest else f"{text[: longest - 3]}..."
+
+
 def listing(items: Iterable[str], most: int = 4) -> str:
     """`a, b and c`, or `a, b and 7 more`."""
     words = list(items)

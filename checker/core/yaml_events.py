@@ -12,6 +12,7 @@ from checker.core import limits
 from checker.core.errors import LimitError
 from checker.core.facts import ReadFault, Related
 from checker.core.nodes import TYPED_TAGS, Map, Node, Scalar, Seq
+from checker.core.wording import shortened
 
 _Loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _PROPERTIES = re.compile(r"(?:[&!]\S*\s+)+")
@@ -138,10 +139,6 @@ def _duplicate(name: str, key: Node, value: Node, first_key: Node, first: Node) 
     elif first.text is None or value.text is None:
         effect = "so the first block is silently dropped"
     else:
-        effect = f"so `{_short(value.text)}` silently replaces `{_short(first.text)}`"
+        effect = f"so `{shortened(value.text, 60)}` silently replaces `{shortened(first.text, 60)}`"
     related = (Related(first_key.span, "first set here"),)
     return ReadFault("yaml-duplicate-key", key.span, name, f"`{name}` is set twice, {effect}", related, not is_same)
-
-
-def _short(text: str) -> str:
-    return text if len(text) <= 60 else f"{text[:57]}..."

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import Literal
 
 from checker.core.structs import Struct
+from checker.core.wording import shortened
 from checker.engines.catalog import Edition
 from checker.engines.records import Flag, Variable
 from checker.engines.release import Window
@@ -55,7 +56,7 @@ def _carries_over(fault: EngineFault, window: Window) -> bool:
 
 def doubted(message: str, window: Window) -> str:
     """A message, with the reason why it may not hold."""
-    return f"{message} ({window.doubt}{', so the newest is assumed' * window.floating})"
+    return f"{message} ({window.doubt}{', so the newest is assumed' if window.floating else ''})"
 
 
 def since(edition: Edition, holds: Callable[[Edition], object]) -> Edition:
@@ -107,4 +108,4 @@ def living(edition: Edition, successor: str | None) -> str | None:
 
 
 def shown(text: str) -> str:
-    return f"`{text if len(text) <= 60 else text[:57] + '...'}`" if text else "an empty value"
+    return f"`{shortened(text, 60)}`" if text else "an empty value"

@@ -77,7 +77,8 @@ def _of_flags(entry: str, program: Program, words: Sequence[Word]) -> Iterator[P
             message = f"`{name}` is not among the known flags of `{entry}`, so unless this build has it, {STOPS}{hint}"
             yield Placed(EngineFault("flag-unknown", message, mild=True), word.span, name)
         elif kind and value and value.known and not is_open(value.text) and not is_number(kind, value.text):
-            message = f"`{name}` takes a {'whole ' * (kind == 'int')}number, not {shown(value.text)}, so {STOPS}"
+            wanted = "a whole number" if kind == "int" else "a number"
+            message = f"`{name}` takes {wanted}, not {shown(value.text)}, so {STOPS}"
             yield Placed(EngineFault("flag-invalid-value", message, mild=True), word.span, name)
 
 

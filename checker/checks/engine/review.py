@@ -99,7 +99,8 @@ def _of_launch(
         if not _is_own(side, catalog, variable)
     ]
     for judged, fault in found:
-        related = fault.related + image_place(launch.image) * (judged.code not in ("flag-repeated", "env-conflict"))
+        in_any_image = judged.code in ("flag-repeated", "env-conflict")
+        related = fault.related if in_any_image else fault.related + image_place(launch.image)
         replaced = replacement(catalog, commands, judged.pluggable) if judged.fatal else None
         if replaced:
             what = "what may register that name" if judged.pluggable else f"another {catalog.title}, which may differ"

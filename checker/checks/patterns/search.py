@@ -18,6 +18,7 @@ from checker.config.vocabulary import load_vocabulary
 from checker.core.facts import Job, Launch, Skipped
 from checker.core.secrets import redact
 from checker.core.source import Span
+from checker.core.wording import shortened
 from checker.project.snapshot import Snapshot
 from checker.repo.tree import Tree
 
@@ -90,8 +91,7 @@ def _fault(rule: Rule, fact: Fact, match: Match) -> Fault:
 
 
 def _short(text: str) -> str:
-    text = " ".join(redact(text).split())
-    return text if len(text) <= _LONGEST else f"{text[: _LONGEST - 3]}..."
+    return shortened(" ".join(redact(text).split()), _LONGEST)
 
 
 def _text(value: Any, steps: list[str], matched: Value | None) -> str:

@@ -11,7 +11,7 @@ from typing import Any
 from checker.checks.schema.keywords import COMPARISONS, Slice
 from checker.core.spelling import near_miss
 from checker.core.structs import Struct
-from checker.core.wording import count, did_you_mean, listing
+from checker.core.wording import count, did_you_mean, listing, shortened
 
 Path = tuple[str | int | Slice, ...]
 _TYPES = {
@@ -188,4 +188,4 @@ def _shown(value: Any) -> str:
     if value is None or value == "":
         return "empty"
     text = value if isinstance(value, str) else json.dumps(value)
-    return f"`{text if len(text) <= 80 else text[:77] + '...'}`"
+    return f"`{shortened(text, 80)}`"

@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 from typing import Any, NamedTuple
 
+from checker.core.wording import shortened
 from checker.engines.refusals.causes import Causes, key_of
 from checker.engines.refusals.data import Refusal
 from checker.engines.refusals.evaluation import Evaluation, Vague
@@ -51,7 +52,7 @@ def shown(value: Any) -> str:
         items = sorted(value, key=str) if isinstance(value, frozenset) else value
         return _any_of([shown(item) for item in items]) if items else "empty"
     text = json.dumps(value, default=str) if isinstance(value, dict) else str(value)
-    return text if isinstance(value, int | float) else f"`{text[:LONGEST]}{'...' * (len(text) > LONGEST)}`"
+    return text if isinstance(value, int | float) else f"`{shortened(text, LONGEST)}`"
 
 
 class Wording:

@@ -45,7 +45,11 @@ def expanded(text: Text, is_script: bool, env: Mapping[str, Setting], in_pod: bo
             return Word(hole[0], span)
         return variable(hole, span, {})
 
-    holes = [templates(is_script), _REFERENCE, *[r"\$\$"] * in_pod, *[_SHELL_VARIABLE] * (not is_script)]
+    holes = [templates(is_script), _REFERENCE]
+    if in_pod:
+        holes.append(r"\$\$")
+    if not is_script:
+        holes.append(_SHELL_VARIABLE)
     return filled(text, "|".join(holes), fill)
 
 

@@ -279,5 +279,5 @@ def _new_image(image: Node, change: Node) -> Node:
         return image
     tag, digest = text_of(change, "newTag"), text_of(change, "digest")
     if tag or digest:
-        version = f":{tag}" * bool(tag) + f"@{digest}" * bool(digest)
+        version = (f":{tag}" if tag else "") + (f"@{digest}" if digest else "")
     return _scalar(place, (text_of(change, "newName") or name) + version)
