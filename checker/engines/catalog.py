@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import json
-import re
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cache, cached_property, reduce
 from typing import Any
+
+import msgspec
 
 from checker.config import loading
 from checker.config.tables import FOLDER, extended, own_files, shipped_files
@@ -264,11 +264,10 @@ class _Tables(dict[str, Any]):
     """A shipped catalog, whose tables are each parsed when first needed. The tests validate it."""
 
     def __init__(self, source: Source) -> None:
-        _, *parts = re.split(r'\n"(\w+)": ', source.text)
-        self._texts = dict(zip(parts[::2], parts[1::2], strict=True))
+        self._texts = msgspec.json.decode(source.text, type=dict[str, msgspec.Raw])
 
     def __missing__(self, table: str) -> Any:
-        self[table], _ = json.JSONDecoder().raw_decode(self._texts[table])
+        self[table] = msgspec.json.decode(self._texts[table])
         return self[table]
 
 

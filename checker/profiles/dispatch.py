@@ -91,7 +91,8 @@ class Dispatcher:
         pools = []
         for name, _ in Counter(map(self._pool_of, machines)).most_common():
             path = self._root + names.script.replace("{pool}", name)
-            pools.append(Pool(name, path, self._tree.find(self._tree.resolve(path) or path), bool(listed)))
+            script = next(iter(self._tree.to_search([self._tree.resolve(path) or path])), None)
+            pools.append(Pool(name, path, script, bool(listed)))
         return tuple(pools)
 
     def lacks_script(self, pool: Pool) -> bool:

@@ -8,12 +8,16 @@ from collections import defaultdict
 from collections.abc import Iterator, Set
 from functools import cache
 from pathlib import PurePosixPath
+from typing import NamedTuple
 
-from checker.config.profile import Profile
+from checker.config.profile import Profile, Run
 from checker.core.facts import Config
 from checker.core.source import Source
-from checker.profiles.inputs import names_in
+from checker.profiles.inputs import names_in, text_of
+from checker.profiles.points import SCENARIO
+from checker.profiles.targets import is_among, patterns
 
+_ALIAS_OR_ESCAPE = re.compile(r"(?m)^ *(?![ #]).*[*\\]")
 _ASSIGNED = re.compile(r"""(?<![\w-])(\w+)\+?=(?!"?\$\(bash )""")
 _EXPANDED = re.compile(r"\$\{?(\w+)")
 _BARE = re.compile(r"(?<![\w$])(?<!\$\{)\w+|(?<=\$\{)\w+(?=:?=)")
@@ -22,44 +26,60 @@ _FUNCTION = re.compile(r"(?m)^[ \t]*(?:function\s+(\w+)|(\w+) *\( *\))")
 _FROM_ELSEWHERE = re.compile(r"(?m)\$\{?[!@*1-9]|<<|\b(?:read|readarray|mapfile|eval)\b|(?:\S|\bfor\b.*)\\\r?$")
 
 
+class _Need(NamedTuple):
+    """What one template asks of a config."""
+
+    when: tuple[tuple[str, tuple[object, ...]], ...]  # the fields that choose its run, each with its patterns
+    fields: tuple[str, ...]  # those that go into the file's name
+    is_whole: bool  # the file's name is one placeholder, so that the config writes it out
+
+
 class Expectation:
     """What a config must hold for a profile's templates to lead it to one file."""
 
     def __init__(self, path: str, profile: Profile, variables: Set[str]) -> None:
         """`path` is from the layout's root. `variables` are the names that the profile works out itself."""
-        self._path = path
-        self._is_written = False  # some template is one placeholder, so that a config may write the whole path
-        self._fields: set[tuple[str, ...]] = set()  # for each other template, the fields that go into the file's name
-        for template, is_file in _templates_for(path, profile):
-            names = names_in(template.partition(":")[0].rpartition("/")[2])
-            fields = tuple(name for name in names if name not in variables and "." not in name)
-            if is_file and fields and template == f"{{{fields[0]}}}" and fields[0] not in profile.points.defaults:
-                self._is_written = True
-            else:
-                self._fields.add(fields)
+        self._path, self._name = path, posixpath.basename(path)
+        self._needs: set[_Need] = set()
+        for run in profile.runs.values():
+            when = tuple((name, patterns(wanted)) for name, wanted in run.when.items() if name not in variables)
+            for template, is_file in _templates_for(path, run):
+                last = template.partition(":")[0].rpartition("/")[2]
+                fields = tuple(name for name in names_in(last) if name not in variables and "." not in name)
+                is_whole = any(last == f"{{{name}}}" for name in {*fields} - {SCENARIO, *profile.points.defaults})
+                self._needs.add(_Need(when, fields, is_whole and is_file))
 
     def may_be_met(self, config: Config, text: str) -> bool:
         """`text` is the config as it is written. With an alias or an escape, it may mean more than it shows."""
-        if "*" in text or "\\" in text or (self._is_written and posixpath.basename(self._path) in text):
+        if ("*" in text or "\\" in text) and _ALIAS_OR_ESCAPE.search(text):
             return True
-        return any(all(self._may_hold(name, config, text) for name in fields) for fields in self._fields)
+        return any(self._meets(need, config, text) for need in self._needs)
 
-    def _may_hold(self, field: str, config: Config, text: str) -> bool:
-        """A field that is written once, outside the rows, has that value in all of them."""
-        value = config.node.value(field)
-        is_plain = isinstance(value, str) and "/" not in value and ":" not in value
-        return not is_plain or value in self._path or text.count(field) > 1
+    def _meets(self, need: _Need, config: Config, text: str) -> bool:
+        if need.is_whole:
+            return self._name in text
+        for name in need.fields:
+            value = _in_every_row(name, config, text)
+            if value and value not in self._path and "/" not in value and ":" not in value:
+                return False
+        values = ((_in_every_row(name, config, text), wanted) for name, wanted in need.when)
+        return all(value is None or is_among(value, *wanted) for value, wanted in values)
 
 
-def _templates_for(path: str, profile: Profile) -> Iterator[tuple[str, bool]]:
+def _in_every_row(field: str, config: Config, text: str) -> str | None:
+    """The value of a field that is written once, outside the rows."""
+    node = config.node.entries.get(field)
+    return (text_of(node.data) or None) if node and node.text and text.count(field) == 1 else None
+
+
+def _templates_for(path: str, run: Run) -> Iterator[tuple[str, bool]]:
     """The templates that start as the path does, each with whether it is for a file and never for a folder."""
-    for run in profile.runs.values():
-        for template in (*run.script, *run.recipe, *run.also):
-            if run.folders or path.startswith(posixpath.normpath(template).partition("{")[0].partition(":")[0]):
-                yield template, True
-        for template in (*run.beneath, *run.brings):
-            if path.startswith(template.partition("{")[0]):
-                yield template, False
+    for template in (*run.script, *run.recipe, *run.also):
+        if run.folders or path.startswith(posixpath.normpath(template).partition("{")[0].partition(":")[0]):
+            yield template, True
+    for template in (*run.beneath, *run.brings):
+        if path.startswith(template.partition("{")[0]):
+            yield template, False
 
 
 def may_build(runner: Source, path: str, config_text: str) -> bool:

@@ -93,7 +93,7 @@ class Router:
         return found.route
 
     def _trace(self, runner: Source, inputs: Mapping[str, Word]) -> Trace | None:
-        if parse(runner).broken:
+        if parse(self._context.tree.source(runner.path)).broken:  # from here on, its text may reach the output
             return None
         try:
             return evaluate(runner, self._context._replace(inputs={**inputs, _UNNAMED: unknown(_UNNAMED, NOWHERE)}))

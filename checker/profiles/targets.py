@@ -39,15 +39,17 @@ class Target(Struct, eq=False, order=False):
 
 
 @lru_cache(maxsize=1 << 12, typed=True)
-def _is_among(text: str, *wanted: object) -> bool:
+def is_among(text: str, *wanted: object) -> bool:
     return any(fnmatchcase(text, pattern) if text else not pattern for pattern in map(text_of, wanted))
 
 
+def patterns(wanted: object) -> tuple[object, ...]:
+    """A run's `when` gives one pattern or a list."""
+    return wanted if isinstance(wanted, tuple) else (wanted,)
+
+
 def _fits(run: Run, fields: Mapping[str, Any], variables: Mapping[str, Word]) -> bool:
-    for name, wanted in run.when.items():
-        if not _is_among(text_named(name, fields, variables), *(wanted if isinstance(wanted, tuple) else (wanted,))):
-            return False
-    return True
+    return all(is_among(text_named(name, fields, variables), *patterns(wanted)) for name, wanted in run.when.items())
 
 
 def target_of(row: Row, variables: Variables, profile: Profile, root: str) -> Target:

@@ -22,7 +22,7 @@ def ending(path: str) -> str:
 
 def is_document(path: str) -> bool:
     """Whether a file is for people to read, so that a command in it is only shown. A `.txt` file may be for a tool."""
-    return ending(path) in DOCUMENTS - {"txt"}
+    return (last := ending(path)) in DOCUMENTS and last != "txt"
 
 
 def is_data(path: str) -> bool:

@@ -52,13 +52,14 @@ FORMS = (
     Form(makefile.read_makefile, makefile.NAME),
     Form(read_unit, r".*\.service"),
 )
+_NAMES = [(form, re.compile(form.name, re.DOTALL).fullmatch) for form in FORMS]
 
 
 @cache
 def forms_named(path: str) -> tuple[Form, ...]:
     """The forms that a file may have, going by its name alone."""
     name = path.rpartition("/")[2]
-    return tuple(form for form in FORMS if re.fullmatch(form.name, name, re.DOTALL))
+    return tuple([form for form, fits in _NAMES if fits(name)])
 
 
 def _forms(tree: Tree, path: str) -> tuple[Form, ...]:

@@ -14,13 +14,16 @@ _MAIN_LINES = (*(f"refs/remotes/*/{name}" for name in _NAMES), "refs/heads/main"
 
 def fork_point(git: Git, head: str, candidates: Iterable[str]) -> str | None:
     """The latest commit that `head` shares with any of the candidates that exist."""
-    commits = {commit for name in candidates if name and (commit := git.find_commit(name))}
+    return _merge_base(git, head, {commit for name in candidates if name and (commit := git.find_commit(name))})
+
+
+def _merge_base(git: Git, head: str, commits: set[str]) -> str | None:
     return git.ask("merge-base", head, *sorted(commits)) if commits else None
 
 
 def branch_start(git: Git) -> str | None:
     """Where the checked-out branch left the main one, of any remote or of this clone."""
-    return fork_point(git, "HEAD", git.run("for-each-ref", "--format=%(refname)", *_MAIN_LINES).split())
+    return _merge_base(git, "HEAD", set(git.run("for-each-ref", "--format=%(objectname)", *_MAIN_LINES).split()))
 
 
 def main_branches(git: Git, remote: str = "") -> list[str]:

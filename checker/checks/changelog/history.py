@@ -73,6 +73,7 @@ def since(change: Change, commit: str) -> Change:
     return Change(base, change.head.whole, history.diff(base.tree, change.head.tree), history)
 
 
+@cache
 def _tree(change: Change, commit: str) -> GitTree:
     assert change.history
     return GitTree.of_commit(change.history.git, commit, change.head.tree.sources)
@@ -90,10 +91,10 @@ def undone_commit(change: Change, keys: Collection[str], log: Log) -> str | None
     own = {path for key in keys for job in head.jobs_of(key) for path in job.files} & change.changed
     paths = own or {head.configs[key].span.path for key in keys} & change.changed
     made = _last_commit(change, paths=[f":(top,literal){path}" for path in paths]) if paths else None
-    if made is None or made.parent is None or _records(change, made, log, keys):
+    if made is None or made.parent is None:
         return None
     earlier = Snapshot(_tree(change, made.parent), head.policy)
-    if any(earlier.tree.find(path) is not head.tree.find(path) for path in own):
+    if any(earlier.tree.find(path) is not head.tree.find(path) for path in own) or _records(change, made, log, keys):
         return None
     same = all(key in earlier.configs and earlier.configs[key].node.data == head.configs[key].node.data for key in keys)
     return made.commit if same else None

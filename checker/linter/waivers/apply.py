@@ -15,7 +15,8 @@ from checker.linter.waivers.read import Waiver, config_waivers, inline_waivers
 from checker.linter.waivers.release import still_holds
 from checker.project.references import with_users
 from checker.project.snapshot import Snapshot
-from checker.readers.registry import is_readable
+from checker.readers.endings import may_be_script
+from checker.readers.registry import forms_named, is_readable
 
 # Beside the files that readers know, these take `#` comments and can hold a finding.
 _COMMENTED = (".txt", ".in", ".cmake", ".toml", ".cfg", ".env", ".hcl", ".mk", "Makefile")
@@ -49,9 +50,10 @@ class Waivers:
 
     def _written(self, paths: Iterable[str]) -> Iterator[Waiver | ReadFault]:
         yield from self._configured
-        commented = (path for path in paths if is_readable(self.side.tree, path) or path.endswith(_COMMENTED))
-        for source in self.side.tree.to_search(path for path in commented if self.side.is_checked(path)):
-            if source.holds(WAIVER_MARK):
+        tree = self.side.tree
+        named = (path for path in paths if forms_named(path) or may_be_script(path) or path.endswith(_COMMENTED))
+        for source in tree.to_search(filter(self.side.is_checked, named)):
+            if source.holds(WAIVER_MARK) and (is_readable(tree, source.path) or source.path.endswith(_COMMENTED)):
                 yield from self._in_file(source.path)
 
     def apply(self, findings: Iterable[Finding]) -> list[Finding]:
