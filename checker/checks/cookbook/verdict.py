@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from functools import cache
+from typing import TYPE_CHECKING
 
-from checker.checks.cookbook.library import Library
 from checker.checks.cookbook.terms import NO_LOCK, Options, Params
 from checker.checks.cookbook.terms import Verdict as Verdict
 from checker.config.policy import FOLDER, Policy
@@ -12,6 +12,9 @@ from checker.config.tables import own_files
 from checker.core.facts import Launch
 from checker.engines.engine import engine_named
 from checker.project.snapshot import Snapshot
+
+if TYPE_CHECKING:
+    from checker.checks.cookbook.library import Library
 
 LOCK = "cookbook.lock.json"
 LOCK_PATH = FOLDER + LOCK
@@ -33,7 +36,11 @@ def options_of(side: Snapshot, params: Params | None = None) -> Options:
 @cache
 def _library(policy: Policy) -> Library | None:
     lock, tables = policy.file(LOCK), own_files("cookbook/", policy.tree)
-    return Library(policy, lock) if lock or tables else None
+    if not (lock or tables):
+        return None
+    from checker.checks.cookbook.library import Library  # slow to import, and many repositories have no cookbook
+
+    return Library(policy, lock)
 
 
 def verdict_for(side: Snapshot, launch: Launch, options: Options | None = None) -> Verdict:

@@ -59,8 +59,8 @@ def any_value(text: str) -> Value:
 @lru_cache(maxsize=4096)
 def _canonical(text: str) -> str:
     """One spelling for each release. PEP 440 takes `1.2`, `1.2.0` and `1.02` for the same."""
-    if re.fullmatch(r"(?:(?:0|[1-9]\d*)\.)+[1-9]\d*", text):
-        return text
+    if plain := re.fullmatch(r"((?:0|[1-9]\d*)(?:\.(?:0|[1-9]\d*))*?)(?:\.0)*", text):
+        return plain[1]
     from packaging.utils import canonicalize_version  # slow to import
 
     return canonicalize_version(text).lower()
