@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Mapping
 from functools import cache
+from itertools import chain
 
 from checker.core.facts import Job, ReadFault, Related
 from checker.core.source import Source
@@ -30,6 +31,12 @@ def _by_value(source: Source, selector: str, beneath: tuple[Source, ...], name: 
     for position, variant in enumerate(selected(source, selector, beneath)):
         found[_stated(variant, name)].append(position)
     return found
+
+
+@cache
+def _fewest_differences(layout: Layout, source: Source, selector: str, beneath: tuple[Source, ...]) -> dict[str, int]:
+    """By what a row claims: the fewest of its claims that some variant differs from. `choose` fills it in."""
+    return {}
 
 
 def _rendered(templates: Mapping[str, str], job: Job) -> dict[str, str]:
@@ -61,7 +68,7 @@ def choose(
     indexes = {name: _by_value(source, main.selector, beneath, name) for name in wanted}
     halves = [(index.get(None, []), index.get(wanted[name], [])) for name, index in indexes.items()]
     silent, equal = min(halves, key=lambda half: len(half[0]) + len(half[1]))
-    near = (variants[position] for position in sorted(silent + equal))
+    near = [variants[position] for position in sorted(silent + equal)]
     fitting = [variant for variant in near if not (_unequal(variant, wanted) or unlike_row(variant))]
     preferred = [variant for variant in fitting if not _unequal(variant, liked)] or fitting
     if len(preferred) == 1:
@@ -75,10 +82,19 @@ def choose(
         message = f"{len(preferred)} variants of {job.path} serve {where}, and exactly one must: {names}"
         related = tuple(Related(variant.span, variant.name) for variant in preferred)
         return ReadFault("no-variant", span, subject, message, related, sure)
-    if all(map(unlike_row, variants)):  # one fault, whatever the concurrency
+    claimed = (*layout.profile.points.claims.values(), *layout.profile.points.roles)
+    claims = repr([point.fields.get(name) for name in claimed])
+    fewest = _fewest_differences(layout, source, main.selector, beneath)
+    if claims not in fewest:
+        fewest[claims] = min(len(unlike_row(variant)) for variant in variants)
+    if fewest[claims]:  # one fault, whatever the concurrency
         where, subject, span = f"this row of `{key}`", f"{key} {main.written}", point.row.span
-    off_by_one = (variant for variant in variants if len(faults(variant)) == 1)  # none can be nearer
-    nearest = next(off_by_one, None) or min(variants, key=lambda variant: len(faults(variant)))
+    # A variant that is not near differs in a variable too, so the search can end at the first that does only that.
+    best = chain(
+        (variant for variant in near if len(faults(variant)) == fewest[claims]),
+        (variant for variant in variants if len(faults(variant)) == fewest[claims] + 1),
+    )
+    nearest = next(best, None) or min(variants, key=lambda variant: len(faults(variant)))
     message = (
         f"no variant of {job.path} serves {where}; the nearest, `{nearest.name}`, has {' and '.join(faults(nearest))}"
     )

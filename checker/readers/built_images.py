@@ -5,6 +5,7 @@ from __future__ import annotations
 import posixpath
 from collections.abc import Iterator
 from functools import cache
+from itertools import accumulate
 
 from checker.core.facts import EMPTY, Command, FileFacts, Launch, Word
 from checker.core.source import Source, Span
@@ -29,7 +30,7 @@ def with_copying_image(facts: FileFacts, tree: Tree) -> FileFacts:
     """A launch with no image gets that of the Dockerfiles which copy its file in, if they agree."""
     if all(launch.image for launch in facts.launches) or is_document(facts.path):
         return facts
-    holders = [holder for source in dockerfiles(tree) for holder in _holders(source, facts.path, tree)]
+    holders = _holders(facts.path, tree)
 
     def image_of(launch: Launch) -> Word | None:
         found = [(image, runs) for stage, runs in holders if (image := _release_in(stage, launch, tree))]
@@ -61,13 +62,21 @@ def copied_releases(dockerfile: Source, tree: Tree) -> set[tuple[str, bool, str,
     return found
 
 
-def _holders(dockerfile: Source, path: str, tree: Tree) -> Iterator[tuple[Stage, bool]]:
+def _holders(path: str, tree: Tree) -> list[tuple[Stage, bool]]:
     """The stages that hold a file, each with whether its container starts that file."""
-    if any(part in dockerfile.text for part in path.split("/")):
-        for stage in default_stages(dockerfile):
-            runs = _started(stage, tree) == path
-            if runs or any(f"{path}/".startswith(f"{copied}/") for copied in _named(stage, tree)):
-                yield stage, runs
+    by_path, names = _stages_by_path(tree), accumulate(path.split("/"), "{}/{}".format)
+    found = {position: stage for name in names for position, stage in by_path.get(name, ())}
+    return [(found[position], _started(found[position], tree) == path) for position in sorted(found)]
+
+
+@cache
+def _stages_by_path(tree: Tree) -> dict[str, list[tuple[int, Stage]]]:
+    """For each file or folder, the stages that copy or start it, with their positions among all."""
+    found: dict[str, list[tuple[int, Stage]]] = {}
+    for position, stage in enumerate(stage for source in dockerfiles(tree) for stage in default_stages(source)):
+        for path in filter(None, (*_named(stage, tree), _started(stage, tree))):
+            found.setdefault(path, []).append((position, stage))
+    return found
 
 
 def _named(stage: Stage, tree: Tree) -> Iterator[str]:

@@ -108,9 +108,9 @@ def _from_file(tree: Tree, user: str, named: Word, engine: str) -> Iterator[Word
                 return
 
 
-def _requested(tree: Tree, command: Command, launch: Launch) -> Iterator[Word]:
+def _requested(tree: Tree, command: Command, launch: Launch, starts_it: bool) -> Iterator[Word]:
     """What a command asks for that is the launch's engine or a plugin of it."""
-    if command.span == launch.span:
+    if starts_it:
         words, packages = command.wrappers, list(_values(command.wrappers, _PACKAGE_OPTIONS))
         if any(word.text == "uvx" for word in words) and not any(_values(words, ("--from",))):
             packages = packages or list(command.words[:1])  # it is fetched anew, whatever the project pins
@@ -130,6 +130,7 @@ class _Installs:
     def __init__(self, commands: Sequence[Command]) -> None:
         self._commands = commands
         self._plain: list[tuple[int, Command]] = []
+        self._of_engine: dict[str, list[tuple[int, Command]]] = {}  # those of the plain ones that ask for it
         self._wrapped: dict[Span, list[tuple[int, Command]]] = {}  # as in `uv run --with vllm vllm serve`
         for position, command in enumerate(commands):
             if any(word.text == "install" for word in command.words[1:5]):
@@ -139,13 +140,17 @@ class _Installs:
 
     def of(self, launch: Launch, tree: Tree) -> list[Word]:
         """The file's own installs of the engine, in order, in the container that the launch runs in."""
+        if launch.engine not in self._of_engine:
+            asking = (pair for pair in self._plain if any(_requested(tree, pair[1], launch, False)))
+            self._of_engine[launch.engine] = list(asking)
         earlier = [
             (position, command)
-            for position, command in self._plain
+            for position, command in self._of_engine[launch.engine]
             if command.span.start < launch.span.start and command.image in (None, launch.image)
         ]
         commands = sorted([*earlier, *self._wrapped.get(launch.span, ())], key=itemgetter(0))
-        installed = [word for _, command in commands for word in _requested(tree, command, launch)]
+        requested = (_requested(tree, command, launch, command.span == launch.span) for _, command in commands)
+        installed = [word for words in requested for word in words]
         return [word for word in installed if _is_plugin(tree, launch.engine, word.text)] or installed
 
     @cached_property

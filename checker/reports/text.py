@@ -111,7 +111,8 @@ def _repeats(findings: Sequence[Finding], side: Snapshot) -> Iterator[str]:
 def _excerpt(place: Place, colour: str) -> Iterator[str]:
     start = place.column - 1
     end = place.end_column - 1 if place.end_line == place.line else len(place.text)
-    before, marked, shown = (plain(place.text[:stop].expandtabs(4)) for stop in (start, end, None))
+    first, last = max(start - 2 * _LINE_WIDTH, 0), start + 2 * _LINE_WIDTH  # more than can be shown of a long line
+    before, marked, shown = (plain(place.text[first:stop].expandtabs(4)) for stop in (start, min(end, last), last))
     cut = max(len(before) - _LINE_WIDTH // 2, 0) if len(shown) > _LINE_WIDTH else 0
     shown = shown[cut : cut + _LINE_WIDTH] + ("..." if len(shown) > cut + _LINE_WIDTH else "")
     indent, reach = _width(before[cut:]), min(_width(marked[cut:]), _width(shown))
