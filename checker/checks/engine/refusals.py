@@ -3,16 +3,15 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Sequence
 from functools import cache
 from typing import Literal
 
 from checker.checks.engine.faults import doubted
-from checker.checks.engine.review import has_default_image, image_place, launches_of, replacement, review
+from checker.checks.engine.review import Commands, has_default_image, image_place, launches_of, review
 from checker.checks.findings import Fault
 from checker.config.loading import Model
 from checker.config.rules import Rule
-from checker.core.facts import Command, Launch, Related
+from checker.core.facts import Launch, Related
 from checker.engines.parsed import parsed
 from checker.engines.refusals.verdict import Screens, refusal_of
 from checker.project.snapshot import Snapshot
@@ -49,7 +48,7 @@ def _faults(side: Snapshot) -> dict[Among, list[Fault]]:
     return faults
 
 
-def _fault(side: Snapshot, launch: Launch, commands: Sequence[Command], screens: Screens) -> tuple[Among, Fault] | None:
+def _fault(side: Snapshot, launch: Launch, commands: Commands, screens: Screens) -> tuple[Among, Fault] | None:
     """A build that is not a release is judged by what the releases near it agree on."""
     tree = side.policy.tree
     understood = parsed(launch, tree)
@@ -66,7 +65,7 @@ def _fault(side: Snapshot, launch: Launch, commands: Sequence[Command], screens:
     if window.floating and any(fault.about is launch for fault in review(side).faults.get("flag-removed", ())):
         return None
     related = (*refused.related, *image_place(image))
-    replaced = replacement(window.catalog, commands, or_plugin=False)
+    replaced = commands.replacement(window.catalog, or_plugin=False)
     if replaced:
         related += (Related(replaced.span, f"this installs another {window.catalog.title}, which may differ"),)
     certain = refused.certain and window.exact and not (replaced or launch.maybe or launch.assumed)

@@ -6,6 +6,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache, partial
+from itertools import repeat
 from typing import NamedTuple
 
 from checker.checks.engine import reference_faults
@@ -60,20 +61,38 @@ def review(side: Snapshot) -> Review:
     return result
 
 
-def launches_of(side: Snapshot) -> Iterator[tuple[Launch, Sequence[Command]]]:
-    """Each launch, with the commands of its job or its file among which `replacement` looks."""
-    yield from ((launch, job.commands) for job in side.jobs for launch in job.every_launch)
-    for facts in (facts for facts in side.files() if facts.launches):
-        commands = [command for command in facts.commands if _may_install(command) or prepares(command)]
-        yield from ((launch, commands) for launch in facts.launches)
+class Commands:
+    """Those of one job or one file. Its launches share the object, so that it is searched once for all of them."""
+
+    def __init__(self, commands: Sequence[Command]) -> None:
+        self._commands = commands
+
+    @cache
+    def replacement(self, catalog: Catalog, or_plugin: bool) -> Command | None:
+        """One that installs the engine over the image's, or else something that may be a plugin of it."""
+        earlier, seen = list[Command](), 0
+        for index, command in enumerate(self._commands):
+            if not any("install" in word.text for word in command.words[:5]):
+                continue
+            earlier += filter(prepares, self._commands[seen:index])
+            seen = index
+            for install in installs(command, invocation(command, {}), earlier):
+                names = [package.text for package in install.packages]
+                may_plug = install.source != "index" or any(catalog.name in name or "plugin" in name for name in names)
+                if catalog.name in names or (or_plugin and may_plug and not install.isolated):
+                    return command
+        return None
 
 
-def _may_install(command: Command) -> bool:
-    return any("install" in word.text for word in command.words[:5])
+def launches_of(side: Snapshot) -> Iterator[tuple[Launch, Commands]]:
+    for job in side.jobs:
+        yield from zip(job.every_launch, repeat(Commands(job.commands)))
+    for facts in side.files():
+        yield from zip(facts.launches, repeat(Commands(facts.commands)))
 
 
 def _of_launch(
-    side: Snapshot, catalog: Catalog, launch: Launch, commands: Sequence[Command], skipped: set[Skipped]
+    side: Snapshot, catalog: Catalog, launch: Launch, commands: Commands, skipped: set[Skipped]
 ) -> Iterator[tuple[str, Fault]]:
     image = launch.image.text if launch.image else None
     window = window_of(catalog, image)
@@ -101,7 +120,7 @@ def _of_launch(
     for judged, fault in found:
         in_any_image = judged.code in ("flag-repeated", "env-conflict")
         related = fault.related if in_any_image else fault.related + image_place(launch.image)
-        replaced = replacement(catalog, commands, judged.pluggable) if judged.fatal else None
+        replaced = commands.replacement(catalog, judged.pluggable) if judged.fatal else None
         if replaced:
             what = "what may register that name" if judged.pluggable else f"another {catalog.title}, which may differ"
             related += (Related(replaced.span, f"this installs {what}"),)
@@ -197,19 +216,3 @@ def _of_file(
                     certain = found.certain and (built_here or found.fault.code == "env-prefix")
                     fault = _variable_fault(side, catalog, found._replace(certain=certain, related=image_place(word)))
                     yield found.fault.code, fault._replace(about=side.configs.get(key or ""), image=image)
-
-
-def replacement(catalog: Catalog, commands: Sequence[Command], or_plugin: bool) -> Command | None:
-    """A command that installs the engine over the image's, or else something that may be a plugin of it."""
-    earlier, seen = list[Command](), 0
-    for index, command in enumerate(commands):
-        if not _may_install(command):
-            continue
-        earlier += filter(prepares, commands[seen:index])
-        seen = index
-        for install in installs(command, invocation(command, {}), earlier):
-            names = [package.text for package in install.packages]
-            may_plug = install.source != "index" or any(catalog.name in name or "plugin" in name for name in names)
-            if catalog.name in names or (or_plugin and may_plug and not install.isolated):
-                return command
-    return None
