@@ -151,7 +151,11 @@ class _Repetitive(Source):
         return "\n".join(set().union(*(block.own_lines for block in self.block.distinct())))
 
     def holds(self, *needles: str) -> bool:
-        return any(needle in (self.text if re.search(r"^\s|\n|\s$", needle) else self.searchable) for needle in needles)
+        return any(map(self._holds, needles))
+
+    def _holds(self, needle: str) -> bool:
+        lines = [line.strip() for line in needle.split("\n")]
+        return all(line in self.searchable for line in lines) and (lines == [needle] or needle in self.text)
 
 
 @lru_cache(maxsize=3)

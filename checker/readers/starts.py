@@ -6,6 +6,7 @@ This goes by the look of the text alone, so nothing is judged by it. It only say
 from __future__ import annotations
 
 import re
+from collections import defaultdict
 from collections.abc import Callable
 from functools import cache
 from typing import NamedTuple
@@ -64,26 +65,29 @@ def find_starts(source: Source, tree: Tree) -> tuple[Start, ...]:
 
 
 @cache
-def _names(known: Launchers) -> tuple[list[list[str]], list[str]]:
-    """The words of each command, and the last name of each image, which a mirror keeps."""
-    return list(map(str.split, known.entries)), sorted({image.rpartition("/")[2] for image in known.images})
+def _names_by_stem(known: Launchers) -> dict[str, list[str]]:
+    """The commands and the images' names, by the letters that they start with. One search rules out all of a stem."""
+    names = defaultdict(list)
+    for name in sorted(set(known.needles)):
+        names[re.split(r"\W", name)[0]].append(name)
+    return names
 
 
 @cache
-def _first_words(known: Launchers) -> Callable[[str], bool]:
-    entries, images = _names(known)
-    words = {*(entry[0] for entry in entries), *images}
-    return lambda text: any(map(text.__contains__, words))
+def _has_stem(known: Launchers) -> Callable[[str], bool]:
+    return lambda text: any(stem in text for stem in _names_by_stem(known))
 
 
 @cache
 def _starts(source: Source, known: Launchers) -> tuple[Start, ...]:
-    entries, images = _names(known)
     holds = source.searchable.__contains__
-    entries, images = [words for words in entries if all(map(holds, words))], list(filter(holds, images))
+    likely = (name for stem, names in _names_by_stem(known).items() if holds(stem) for name in names)
+    named = [name for name in likely if all(map(holds, name.split()))]
+    entries = [name.split() for name in named if name in known.entries]
+    images = [name for name in named if name not in known.entries]  # each by its last name, which a mirror keeps
     if not (entries or images) or holds("\0") or (is_test(source.path) and not _CALL.search(source.searchable)):
         return ()
-    read = thinned(source, _first_words(known))
+    read = thinned(source, _has_stem(known))
     # Scripts in JSON and in quoted YAML are escaped. The replacements keep every offset.
     text = read.text.replace("\\\\\\n", " \\\n ").replace("\\n", "\n ").replace('\\"', ' "')
     is_document = ending(source.path) in DOCUMENTS

@@ -14,7 +14,7 @@ from checker.checks.patterns.values import Value
 from checker.config.vocabulary import Vocabulary, Writes
 from checker.core.facts import Command, Redirect, Word
 from checker.core.python_command import may_write
-from checker.core.source import Span
+from checker.core.source import Source, Span
 from checker.core.structs import Struct
 from checker.repo.tree import Tree
 
@@ -30,7 +30,7 @@ class Write(NamedTuple):
 class Surroundings(Struct):
     tree: Tree
     vocabulary: Vocabulary
-    text: str  # of the file that holds the command
+    source: Source  # the file that holds the command
     commands: Sequence[Command]  # all of that file
     telling: bool  # the text looks up or spells out where a package is installed
 
@@ -43,9 +43,8 @@ class _Target(Struct):
 
 
 def surroundings(tree: Tree, vocabulary: Vocabulary, path: str, commands: Sequence[Command]) -> Surroundings:
-    text = tree.source(path).text
-    telling = any(sign in text for sign in (*SIGNS, *vocabulary.source_folders))
-    return Surroundings(tree, vocabulary, text, commands, telling)
+    source = tree.source(path)
+    return Surroundings(tree, vocabulary, source, commands, source.holds(*SIGNS, *vocabulary.source_folders))
 
 
 def is_to_file(redirect: Redirect) -> bool:
@@ -142,13 +141,13 @@ def _resolved(path: str, command: Command, around: Surroundings) -> str:
         path = posixpath.normpath(f"{command.directory.text}/{path}")
     if not around.telling:
         return path
-    path = traced(path, around.text, command.span.start, around.vocabulary.source_folders)
+    path = traced(path, around.source.text, command.span.start, around.vocabulary.source_folders)
     if substitution := re.match(r"<\?[^>]*>", path):
         # `$(python -c ...)` written in place, in this command or in the `cd` before it.
-        lines = around.text[: command.span.end]
+        lines = around.source.text[: command.span.end]
         starts = (lines.rfind("$(", command.span.start), lines.rfind('cd "$('), lines.rfind("cd $("))
         start = max(starts) if command.directory or starts[0] >= 0 else -1
-        if start >= 0 and (printed := printed_path(around.text[start : start + 300].partition("\n")[0])):
+        if start >= 0 and (printed := printed_path(around.source.text[start : start + 300].partition("\n")[0])):
             return printed + path[substitution.end() :]
     return path
 
@@ -177,9 +176,9 @@ def _located(target: _Target, command: Command, around: Surroundings) -> Write:
         copied = (word.text.rstrip("/") for word in command.words[1:-1] if not word.text.startswith("-"))
         names = [package_name(posixpath.basename(path)) for path in copied]
     elif location and not names:
-        names, sure = mentioned(code or around.text, folders) or [location.beside], target.is_diff
+        names, sure = mentioned(code or around.source.text, folders) or [location.beside], target.is_diff
     elif not names and target.code is not None and re.fullmatch(r"<\?(?!PWD>)[^>]*>", path):
-        names = mentioned(around.text, folders) if target.is_diff else mentioned(code, {})
+        names = mentioned(around.source.text, folders) if target.is_diff else mentioned(code, {})
     if target.is_diff and not any(names) and (location or re.fullmatch(r"\.|<\?(?!PWD>)[^>]*>", path)):
         # A diff that is not in the repository is usually named after what it patches.
         written = " ".join(

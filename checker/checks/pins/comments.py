@@ -15,6 +15,7 @@ from checker.checks.pins.readers import format_of
 from checker.checks.pins.tables import Tables, fold
 from checker.core.source import Source, Span
 from checker.core.structs import Struct
+from checker.readers.pieces import thinned
 from checker.repo.tree import Tree
 
 _BLOCK = r"#(?<!\S#)(?!!).*(?:\n[ \t]*#.*)*"
@@ -36,8 +37,8 @@ class Reference(Struct):
 @cache
 def references(source: Source, tables: Tables, only_binding: bool = False) -> tuple[Reference, ...]:
     """The files that a file's comments name."""
-    found = []
-    for block in re.finditer(_BLOCK, source.text):
+    found, read = [], thinned(source, _has_comment)
+    for block in re.finditer(_BLOCK, read.text):
         if not _may_refer(block[0], tables, only_binding):
             continue
         for sentence in re.finditer(r"(?:[^.;]++|\.(?!\s))+", block[0]):
@@ -51,9 +52,13 @@ def references(source: Source, tables: Tables, only_binding: bool = False) -> tu
                 continue
             at, binding = block.start() + sentence.start(), bool(words & tables.sync)
             for name in names:
-                span = source.span(at + name.start(1), at + name.end(1))
-                found.append(Reference(name[1], span, source.span(*block.span()), prose, binding))
+                span = read.span(at + name.start(1), at + name.end(1))
+                found.append(Reference(name[1], span, read.span(*block.span()), prose, binding))
     return tuple(reference for reference in found if reference.binding or not only_binding)
+
+
+def _has_comment(text: str) -> bool:
+    return "#" in text and re.search(_BLOCK, text) is not None
 
 
 def _names_a_file(text: str) -> bool:

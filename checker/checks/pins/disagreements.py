@@ -78,8 +78,8 @@ def _candidates(paths: list[str], index: Index) -> Iterator[Pin]:
 def _may_matter(source: Source, index: Index) -> bool:
     if is_python(source):
         return _python_may_matter(source.text, index)
-    lower = source.text.lower()
-    return any(name in lower for name in index.tables.families) or re.search("[0-9a-f]{7}", source.text) is not None
+    lines = source.searchable
+    return re.search("[0-9a-f]{7}", lines) is not None or any(map(lines.lower().__contains__, index.tables.families))
 
 
 def _python_may_matter(text: str, index: Index) -> bool:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from functools import cache
 
 from checker.core.facts import Container, Word
 from checker.core.nodes import Node
@@ -18,12 +19,18 @@ def is_schema(resource: Node) -> bool:
     return text_of(resource, "kind") == "CustomResourceDefinition"
 
 
-def pod_containers(resource: Node) -> Iterator[tuple[Node, Node]]:
+@cache
+def pod_containers(resource: Node) -> list[tuple[Node, Node]]:
     """Each container, with its pod."""
-    for pod in () if is_schema(resource) else resource.mappings():
-        for container in (*items_of(pod, "containers"), *items_of(pod, "initContainers")):
-            if container.entries:
-                yield container, pod
+    pods = () if is_schema(resource) else resource.mappings()
+    return [
+        (container, pod)
+        for pod in pods
+        for key in ("containers", "initContainers")
+        if key in pod.entries
+        for container in pod.entries[key].items
+        if container.entries
+    ]
 
 
 def is_whole(resource: Node) -> bool:

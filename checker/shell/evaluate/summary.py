@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Mapping
 from functools import cache
+from sys import intern
 
 from checker.core.facts import Word
 from checker.core.source import Span
@@ -90,7 +91,7 @@ def summarise(statement: Compound) -> Summary:
         bool(exports - local) or far_reaching or not calls.isdisjoint(_FAR_REACHING),
         frozenset(reads - local),
         frozenset(calls),
-        " ".join(words[::-1]),
+        intern(" ".join(words[::-1])),  # a long here-document may recur in many scripts
         forwards,
     )
 
