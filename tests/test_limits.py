@@ -39,6 +39,7 @@ WORKFLOW = "jobs:\n  a:\n    steps:\n"
         ),
         ("a.yaml", "# as in b.py\na: " + "f" * MANY * 3 + "\nb: torch==2.8.0\n", []),
         ("a.sh", "# policy: image=vllm/vllm-openai:v0.11.0\nvllm serve m --" + "cd" * MANY + "\n", ["flag/unknown"]),
+        ("a.sh", "      # a\n" * MANY + "pip install vllm\n", []),
         ("Dockerfile", "FROM x\nRUN cat <<E " + "((" * MANY + "\nE\n", ["shell/syntax"]),
     ],
     ids=lambda value: str(value)[:30],
