@@ -114,3 +114,12 @@ def test_a_document_does_not_count_as_reading_a_variable():
     script = f"# policy: image={IMAGE}\nVLLM_WREN_MODE=1 vllm serve m\n"
     files = {"a.sh": script, "a.md": "```bash\necho $VLLM_WREN_MODE\nvllm serve m\n```\n"}
     assert places(files) == [("env/unread", "a.sh", 2)]
+
+
+@pytest.mark.parametrize(
+    "script",
+    ["HOSTS=('<your host ip1>')\nvllm serve m --host ${HOSTS[0]}", "vllm serve m <input --seed 1 2>log"],
+)
+def test_a_placeholder_may_end_in_a_digit_and_a_redirection_is_none(script):
+    (launch,) = snapshot({"a.md": f"```bash\n{script}\n```\n"}).launches
+    assert len(launch.argv) == 3
