@@ -158,7 +158,7 @@ class _Repetitive(Source):
         return all(line in self.searchable for line in lines) and (lines == [needle] or needle in self.text)
 
 
-@lru_cache(maxsize=3)
+@lru_cache(maxsize=2)
 def _text_of(block: Block) -> str:
     return block.text
 

@@ -47,7 +47,8 @@ def _package(pin: Pin) -> str:
 
 def _entries_for(pin: Pin, index: Index) -> Iterator[list[Pin]]:
     is_dependency = pin.form == "package" or pin.path.endswith(".yaml")
-    for lock in _locks_by_input(index).get(pin.path, ()) if is_dependency and pin.value.kind == "version" else ():
+    paths = _locks_by_input(index).get(pin.path, ()) if is_dependency and pin.value.kind == "version" else ()
+    for lock in index.tree.to_search(paths):
         if not _is_for_building(pin, index) and (entries := entries_of(lock).get(_package(pin))):
             yield entries
 
@@ -75,19 +76,18 @@ def entries_of(lock: Source) -> dict[str, list[Pin]]:
 
 
 @cache
-def _locks_by_input(index: Index) -> dict[str, list[Source]]:
-    locks: dict[str, list[Source]] = {}
+def _locks_by_input(index: Index) -> dict[str, list[str]]:
+    locks: dict[str, list[str]] = {}
     for path in index.tree.paths:
         manifest = index.tables.lock_files.get(posixpath.basename(path))
         is_candidate = manifest or (path.endswith((".txt", ".lock")) and re.search("requirements|constraints", path))
-        if is_candidate and not index.side.is_excluded(path) and (lock := index.tree.find(path)):
-            pending = [
-                _resolved(name, path, index) for name in ([manifest] if manifest else _compiled_from(lock, index))
-            ]
+        if is_candidate and not index.side.is_excluded(path):
+            inputs = [manifest] if manifest else _compiled_from(path, index)
+            pending = [_resolved(name, path, index) for name in inputs]
             while pending:
                 found = pending.pop()
-                if found and found.path != path and lock not in locks.setdefault(found.path, []):
-                    locks[found.path].append(lock)
+                if found and found.path != path and path not in locks.setdefault(found.path, []):
+                    locks[found.path].append(path)
                     included = _INCLUDED.findall(found.text) if not index.is_generated(found) else ()
                     pending += (_resolved(name, found.path, index) for name in included)
     return locks
@@ -99,9 +99,10 @@ def _resolved(written: str, naming: str, index: Index) -> Source | None:
     return beside or (index.tree.find(written) if "/" in written else None)
 
 
-def _compiled_from(lock: Source, index: Index) -> list[str]:
+def _compiled_from(path: str, index: Index) -> list[str]:
     """The files in the command at the top of a compiled file. With overrides, it may differ from any of them."""
-    header = " ".join(takewhile(lambda line: line.startswith("#"), lock.text[:2000].split("\n")))
-    if not index.is_generated(lock) or "--override" in header:
+    lock = index.tree.find(path)
+    header = " ".join(takewhile(lambda line: line.startswith("#"), lock.text[:2000].split("\n"))) if lock else ""
+    if not (lock and index.is_generated(lock)) or "--override" in header:
         return []
     return re.findall(r"(?<=[\s=])[\w./-]+\.(?:in|txt|toml)\b", header)
