@@ -10,7 +10,7 @@ from itertools import chain
 from checker.core.budget import half_of_budget
 from checker.core.errors import LimitError
 from checker.core.facts import Command, FileFacts, Launch, Setting, Skipped, Word
-from checker.core.source import Span, Text
+from checker.core.source import Source, Span, Text
 from checker.engines.arguments import split
 from checker.engines.launchers import launchers
 from checker.readers.image_comment import image_comment
@@ -78,7 +78,8 @@ def read_script(
     launches: list[Launch] = []
     found = list(launches_in(survey, text, tree, image)) if standalone and not script.broken else []
     sourced = filter(None, map(tree.find, survey.files if standalone and not script.broken else ()))
-    texts = (text.text, *(source.text for source in sourced)) if standalone and not script.broken else ()
+    own = text.searchable if isinstance(text, Source) else text.text
+    texts = (own, *(source.searchable for source in sourced)) if standalone and not script.broken else ()
     if found or any(needle in code for code in texts for needle in known.needles):
         context = Context(
             tree, needles=known.needles, is_launch=known.is_launch, servers=len(found) or 1, arguments=arguments
