@@ -75,7 +75,8 @@ def _is_one_of_flags(word: Word) -> bool:
 def is_wrappers(entry: Entry, written: str) -> bool:
     """Whether a flag belongs to the program around the engine."""
     plain = written.replace("_", "-")
-    return any(fnmatchcase(text, flag) for text in (plain, plain.replace("--no-", "--", 1)) for flag in entry.flags)
+    texts = plain, plain.replace("--no-", "--", 1)
+    return any(fnmatchcase(text, flag) if "*" in flag else text == flag for text in texts for flag in entry.flags)
 
 
 def spellings(edition: Edition, entry: str, texts: Iterable[str]) -> dict[str, Spelling]:

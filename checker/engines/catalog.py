@@ -93,7 +93,7 @@ class Edition:
         facts = self.stored("flags", name)
         for amendment in self.catalog.overlay.flags:
             if name in amendment.names and amendment.covers(self.version) and (amendment.add or facts is not None):
-                old, new = facts or {}, stated(amendment, Flag())
+                old, new = facts or {}, stated(amendment, Flag)
                 facts = old | new | {key: (*old.get(key, ()), *new[key]) for key in _SPELLINGS if key in new}
         return None if facts is None else Flag(**facts)
 
@@ -130,7 +130,7 @@ class Edition:
             facts = {}
         for amendment in self.catalog.overlay.variables:
             if name in amendment.names and amendment.covers(self.version) and (amendment.add or facts is not None):
-                facts = {**(facts or {}), **({"read": True} if amendment.add else {}), **stated(amendment, Variable())}
+                facts = {**(facts or {}), **({"read": True} if amendment.add else {}), **stated(amendment, Variable)}
         return None if facts is None else Variable(**facts)
 
     def reads(self, name: str) -> bool:
@@ -246,7 +246,7 @@ class Catalog:
     @cache
     def entry(self, name: str) -> Entry:
         """A wrapper's release is seldom known, so it has the flags of all of them."""
-        entry = self.overlay.entries.get(name) or _PLAIN_ENTRY
+        entry = self.overlay.entries.get(name) or Entry()
         if entry.wrapper is None:
             return entry
         return entry.model_copy(update={"flags": (*entry.flags, *self.wrapper(name).owners)})
@@ -255,9 +255,6 @@ class Catalog:
     def wrapper(self, entry: str) -> Catalog:
         """The releases of the program around the engine."""
         return Catalog(entry, self._tree)
-
-
-_PLAIN_ENTRY = Entry()
 
 
 class _Tables(dict[str, Any]):

@@ -206,9 +206,10 @@ class VariableAmendment(Amendment, Variable):
     """Also add the variable where the release lacks it, for one that another package reads."""
 
 
-def stated(record: Flag | Variable, plain: Flag | Variable) -> Facts:
-    """The fields of `plain`'s class in which the record differs from its own class's defaults."""
-    return record.model_dump(include=set(type(plain).model_fields), exclude_defaults=True)
+def stated(record: Flag | Variable, kind: type[Flag | Variable]) -> Facts:
+    """The fields of `kind` in which the record differs from its own class's defaults."""
+    fields = type(record).model_fields
+    return {name: value for name, value in record if name in kind.model_fields and value != fields[name].default}
 
 
 class Entry(Model):

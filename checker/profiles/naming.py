@@ -73,9 +73,11 @@ def _in_every_row(field: str, config: Config, text: str) -> str | None:
 
 
 def _templates_for(path: str, run: Run) -> Iterator[tuple[str, bool]]:
-    """The templates that start as the path does, each with whether it is for a file and never for a folder."""
+    """The templates that start and end as the path does, each with whether it is for a file and never for a folder."""
     for template in (*run.script, *run.recipe, *run.also):
-        if run.folders or path.startswith(posixpath.normpath(template).partition("{")[0].partition(":")[0]):
+        written = posixpath.normpath(template).partition(":")[0]
+        start, end = written.partition("{")[0], written.rpartition("}")[2].rpartition("/")[2]
+        if (run.folders or path.startswith(start)) and ("{" in end or path.endswith(end)):
             yield template, True
     for template in (*run.beneath, *run.brings):
         if path.startswith(template.partition("{")[0]):

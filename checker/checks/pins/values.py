@@ -17,6 +17,8 @@ RELEASE = r"\d{1,9}(?:\.\d{1,14}){1,5}(?:(?:[-._]?(?:alpha|beta|rc|RC|post|dev)|
 MAY_BE_PINNED = re.compile(r"[0-9a-f](?:(?<=\d)\.\d|[0-9a-f]{6})")
 
 _HASH = re.compile(HASH, re.IGNORECASE)
+_NUMBER = r"(?:0|[1-9]\d*)"
+_NORMAL = re.compile(rf"({_NUMBER}(?:\.{_NUMBER})*?)(?:\.0)*((?:(?:a|b|rc){_NUMBER})?(?:\.(?:post|dev){_NUMBER})?)")
 _VERSION = re.compile(rf"[vV]?({RELEASE})([-+_][\w.+${{}}-]*)?")
 
 
@@ -59,8 +61,8 @@ def any_value(text: str) -> Value:
 @lru_cache(maxsize=4096)
 def _canonical(text: str) -> str:
     """One spelling for each release. PEP 440 takes `1.2`, `1.2.0` and `1.02` for the same."""
-    if plain := re.fullmatch(r"((?:0|[1-9]\d*)(?:\.(?:0|[1-9]\d*))*?)(?:\.0)*", text):
-        return plain[1]
+    if normal := _NORMAL.fullmatch(text):
+        return normal[1] + normal[2]
     from packaging.utils import canonicalize_version  # slow to import
 
     return canonicalize_version(text).lower()

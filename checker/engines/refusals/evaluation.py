@@ -242,8 +242,11 @@ class Evaluation:
 
 
 def _conjuncts(*conditions: str | None) -> Iterator[Term]:
-    for condition in map(parse, filter(None, conditions)):
-        yield from condition.args if condition.op == "and" else (condition,)
+    """Most conditions fail on their first part, so the rest is read only if it is asked for."""
+    for text in filter(None, conditions):
+        yield parse(text, True)
+        if "and" in text and (condition := parse(text)).op == "and":
+            yield from condition.args[1:]
 
 
 def _bounded(value: Any) -> Any:

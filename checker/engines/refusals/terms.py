@@ -5,7 +5,7 @@ from __future__ import annotations
 import ast
 from collections.abc import Iterator
 from functools import cache
-from typing import Any
+from typing import Any, cast
 
 from checker.engines.refusals.operations import FUNCTIONS, METHODS, OPERATORS
 
@@ -100,10 +100,12 @@ def names_in(whole: Term) -> Iterator[str]:
 
 
 @cache
-def parse(text: str) -> Term:
-    """Raises ValueError for anything outside the language."""
+def parse(text: str, only_first: bool = False) -> Term:
+    """Raises ValueError for anything outside the language. `only_first` gives just `a` of `a and b and c`."""
     try:
-        return _read(ast.parse(f"({text}\n)", mode="eval").body)
+        node = ast.parse(f"({text}\n)", mode="eval").body
+        is_cut = only_first and isinstance(node, ast.BoolOp) and isinstance(node.op, ast.And)
+        return _read(cast(ast.BoolOp, node).values[0] if is_cut else node)
     except SyntaxError as error:
         raise ValueError(f"`{text}` is not an expression: {error.msg}") from error
     except (RecursionError, MemoryError) as error:
@@ -134,8 +136,8 @@ def _read(node: ast.expr) -> Term:
             return sequence(*map(_read, items))
         case ast.Subscript(value=whole, slice=key):
             return term("[]", _read(whole), _read(key))
-        case ast.Attribute() if ast.unparse(node) in FACTS:
-            return name(ast.unparse(node))
+        case ast.Attribute(value=ast.Name(id=owner), attr=fact) if f"{owner}.{fact}" in FACTS:
+            return name(f"{owner}.{fact}")
         case ast.Call(func=ast.Name(id="given" | "written" as function), args=[ast.Name(id=option)], keywords=[]):
             return term(function, name(option))
         case ast.Call(func=ast.Name(id="fails"), args=[attempt], keywords=[]):
