@@ -100,7 +100,7 @@ def _end(depth: int) -> re.Pattern[str]:
 @cache
 def _edge(depth: int) -> re.Pattern[str]:
     """Matches a line end, and then the end of a block, a key above an inner block, or a whole block scalar."""
-    beneath = r"(?:(?P=indent) .*\n|[ \r]*\n)"
+    beneath = r"(?>(?P=indent) .*\n|[ \r]*\n)"
     inner = rf"{_KEY}\r?(?=\n(?P=indent) +{_KEY}\s)(?=\n{beneath}{{{_FEWEST_LINES}}})(?P<inner>)"
     scalar = r"[^\n|>]*[|>][-+\d]*\r?(?:\n(?P=indent) .*|\n[ \r]*(?=\n))*"
     ends = rf"(?! {{{depth}}})(?= *[^ \r\n#])(?P<end>)"

@@ -30,15 +30,14 @@ class _Shape(NamedTuple):
 def compose_block(path: str, block: Block, start: int = 0) -> Composed | None:
     """None if the text has to be parsed in one piece, as when it is broken."""
     texts, inserts, written, at = [], {}, 0, start
-    for part in block.parts:
+    for part in _outline(block):
         if isinstance(part, str):
             text, size = part, len(part)
-        elif inner := _mapping(path, part, at):
+        else:
+            inner = _mapping(path, part, at)
             indent = " " * (inner.node.start - at)
             text, size = f"{indent}{STAND_IN}\n", part.size
             inserts[written + len(indent)] = Insert(inner, at + size - written - len(text))
-        else:
-            text, size = part.text, part.size
         texts.append(text)
         written, at = written + len(text), at + size
     try:
@@ -46,6 +45,12 @@ def compose_block(path: str, block: Block, start: int = 0) -> Composed | None:
     except (yaml.YAMLError, UnicodeEncodeError, LimitError):
         return None
     return None if inserts else composed  # one that is left stood in a string or in brackets
+
+
+def _outline(block: Block) -> Iterator[str | Block]:
+    """The parts of a block, with those of each inner block that cannot be parsed by itself in its place."""
+    for part in block.parts:
+        yield from [part] if isinstance(part, str) or _shape(part) else _outline(part)
 
 
 @cache
@@ -58,10 +63,9 @@ def _shape(block: Block) -> _Shape | None:
     return _Shape(node.start, node.end, size, height)
 
 
-def _mapping(path: str, block: Block, start: int) -> Measured | None:
-    if (shape := _shape(block)) is None:
-        return None
-    copy = _Copy(path, block, start)
+def _mapping(path: str, block: Block, start: int) -> Measured:
+    shape, copy = _shape(block), _Copy(path, block, start)
+    assert shape is not None
     node = Map(path, start + shape.start, start + shape.end, entries=_Later(copy, False), keys=_Later(copy, True))
     return Measured(node, shape.size, shape.height)
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 import libcst as cst
 
+from checker.checks.pins.values import MAY_BE_PINNED
 from checker.core.source import Source
 from checker.core.structs import Struct
 from checker.readers.python.syntax import last_name, parse_python
@@ -20,8 +21,8 @@ class String(Struct):
 
 
 def strings(source: Source) -> Iterator[String]:
-    """Docstrings are left out. A file that is not Python has none."""
-    syntax = parse_python(source)
+    """Docstrings are left out, and so are functions without a version or a hash. A file that is not Python has none."""
+    syntax = parse_python(source, _may_hold_value)
     if syntax is None:
         return
     pending: list[tuple[cst.CSTNode, String | None]] = [(syntax.module, String(0, 0))]
@@ -31,6 +32,10 @@ def strings(source: Source) -> Iterator[String]:
             inside = syntax.inside(node)
             yield naming._replace(start=inside.start, end=inside.end)
         pending += ((child, _naming(node, child, naming)) for child in reversed(syntax.children.get(node, ())))
+
+
+def _may_hold_value(function: str) -> bool:
+    return MAY_BE_PINNED.search(function.lower()) is not None
 
 
 def _naming(parent: cst.CSTNode, child: cst.CSTNode, inherited: String | None) -> String | None:
