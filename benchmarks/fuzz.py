@@ -118,7 +118,7 @@ def scripts(tree: Tree) -> Iterator[Seed]:
 
 def projects(tree: Tree) -> Iterator[Seed]:
     """A Compose file with the variables, Dockerfiles and other Compose files beside it."""
-    beside = named(tree, rf".*compose.*\.ya?ml|.*\.env|{DOCKERFILE}")
+    beside = named(tree, rf"{DOCKERFILE}|.*compose.*\.ya?ml|.*\.env")
     for seed in launching(YAML, lambda source: re.search(r"(?m)^services:", source.text))(tree):
         folder = posixpath.dirname(seed.path)
         near = [source for source in beside if posixpath.dirname(source.path) == folder]
@@ -156,7 +156,7 @@ TARGETS = {
     "evaluator": scripts,
     "configs": configs,
     "documents": launching(r".*\.(?:mdx?|markdown|rst|ipynb)"),
-    "services": launching(rf"{makefile.NAME}|.*\.service|{DOCKERFILE}"),
+    "services": launching(rf"{DOCKERFILE}|{makefile.NAME}|.*\.service"),
     "python": launching(r".*\.py"),
     "manifests": launching(YAML, lambda source: not is_template(source)),
     "templates": launching(YAML, is_template),
