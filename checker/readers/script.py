@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from contextlib import nullcontext
 from itertools import chain
@@ -49,7 +49,6 @@ def _with_dormant_flags(launch: Launch, surveyed: list[Launch], given: set[Span]
     items = {
         item.word.span: (item.word, *[value for value in item.values if value.maybe])
         for other in surveyed
-        if other.span == launch.span
         for item in split(other.argv)[1]
         if item.word.maybe and item.word.span not in given and "<?" not in item.word.text.partition("=")[0]
     }
@@ -96,7 +95,10 @@ def read_script(
         survey.skipped += (skipped for skipped in trace.skipped if skipped.reason == CUT_SHORT)
         launches = list(launches_in(trace, text, tree, image))
         given = {word.span for launch in launches for word in launch.argv}
-        launches = [_with_dormant_flags(launch, found, given) for launch in launches]
+        surveyed = defaultdict(list)
+        for launch in found:
+            surveyed[launch.span].append(launch)
+        launches = [_with_dormant_flags(launch, surveyed[launch.span], given) for launch in launches]
         reached = {launch.span for launch in launches}
         # The others are on branches that some argument or variable selects, or on none.
         launches += (launch._replace(maybe=True) for launch in found if launch.span not in reached)

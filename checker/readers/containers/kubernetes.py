@@ -69,52 +69,69 @@ class _Files(Mapping[str, Word]):
         return len(self._nodes)
 
 
-class Surroundings:
-    """The ConfigMaps and Services that are applied with a pod: those of its build or its file, then of its folder."""
+class Resources:
+    """The ConfigMaps and Services of a file, a folder or a build, looked up once for all of its pods."""
 
-    def __init__(self, source: Source, tree: Tree, resources: Sequence[Node], is_build: bool = False) -> None:
-        self.source, self.tree = source, tree
-        self._resources, self._is_build = resources, is_build
-        self._fields = Fields(source, tree, lambda text, _: filled(text, TEMPLATE, _unknown_part))
+    def __init__(self, resources: Sequence[Node]) -> None:
+        self._resources = resources
 
     @cached_property
-    def _beside(self) -> list[Node]:
-        if self._is_build or not self.source.path.endswith(YAML):
-            return []
-        found = _shared_in(self.tree, posixpath.dirname(self.source.path))
-        return [resource for resource in found if resource.path != self.source.path]
-
-    @cached_property
-    def files(self) -> Mapping[str, Word]:
-        """The files that its own ConfigMaps hold, by their names."""
-        blocks = (resource.get("data") for resource in _of_kind(self._resources, "ConfigMap"))
-        return _Files({name: node for data in blocks if data for name, node in data.entries.items()}, self._fields)
-
-    def config_map(self, name: str, user: Node) -> dict[str, Setting]:
-        """One from another file of the folder is assumed to be applied too."""
-        for is_beside in (False, True):
-            named = [*_in_namespace(self._config_maps(is_beside).get(name, ()), text_of(user, "metadata", "namespace"))]
-            if len(named) == 1 and (data := named[0].get("data")):
-                return {found.name: _doubted(found, is_beside) for found in self._fields.settings(data)}
-        return {}
-
-    @cache
-    def _config_maps(self, is_beside: bool) -> dict[str, list[Node]]:
+    def config_maps(self) -> dict[str, list[Node]]:
         by_name: dict[str, list[Node]] = {}
-        for resource in _of_kind(self._beside if is_beside else self._resources, "ConfigMap"):
+        for resource in _of_kind(self._resources, "ConfigMap"):
             by_name.setdefault(text_of(resource, "metadata", "name"), []).append(resource)
         return by_name
+
+    @cached_property
+    def files(self) -> dict[str, Node]:
+        blocks = (resource.get("data") for resource in _of_kind(self._resources, "ConfigMap"))
+        return {name: node for data in blocks if data for name, node in data.entries.items()}
 
     @cache
     def services(self, namespace: str) -> tuple[Word, ...]:
         """The names of those that have an address, for which Kubernetes sets variables."""
         return tuple(
             name.word
-            for service in _in_namespace(_of_kind([*self._resources, *self._beside], "Service"), namespace)
+            for service in _in_namespace(_of_kind(self._resources, "Service"), namespace)
             if (name := service.get("metadata", "name"))
             and text_of(service, "spec", "clusterIP") != "None"
             and text_of(service, "spec", "type") != "ExternalName"
         )
+
+
+_NONE = Resources(())
+
+
+class Surroundings:
+    """The ConfigMaps and Services that are applied with a pod: those of its build or its file, then of its folder."""
+
+    def __init__(self, source: Source, tree: Tree, own: Resources, is_build: bool = False) -> None:
+        self.source, self.tree = source, tree
+        self._own, self._is_build = own, is_build
+        self._fields = Fields(source, tree, lambda text, _: filled(text, TEMPLATE, _unknown_part))
+
+    @property
+    def _beside(self) -> Resources:
+        is_alone = self._is_build or not self.source.path.endswith(YAML)
+        return _NONE if is_alone else _shared_in(self.tree, posixpath.dirname(self.source.path))
+
+    @property
+    def files(self) -> Mapping[str, Word]:
+        """The files that its own ConfigMaps hold, by their names."""
+        return _Files(self._own.files, self._fields)
+
+    def config_map(self, name: str, user: Node) -> dict[str, Setting]:
+        """One from another file of the folder is assumed to be applied too."""
+        for resources in (self._own, self._beside):
+            named = [*_in_namespace(resources.config_maps.get(name, ()), text_of(user, "metadata", "namespace"))]
+            if len(named) == 1 and (data := named[0].get("data")):
+                is_assumed = resources is not self._own
+                return {found.name: _doubted(found, is_assumed) for found in self._fields.settings(data)}
+        return {}
+
+    @cache
+    def services(self, namespace: str) -> tuple[Word, ...]:
+        return self._own.services(namespace) + self._beside.services(namespace)
 
 
 def _unknown_part(hole: re.Match[str], span: Span) -> Word:
@@ -146,13 +163,18 @@ def manifests_by_folder(tree: Tree) -> dict[str, list[str]]:
 
 
 @cache
-def _shared_in(tree: Tree, folder: str) -> list[Node]:
+def _shared_in(tree: Tree, folder: str) -> Resources:
     """The resources of a folder's files that hold no pod. A file with a pod of its own is another deployment."""
     sources = tree.find_all(manifests_by_folder(tree).get(folder, ()))
     shared = (
         source for source in sources if not source.holds("containers:") and SHARED_KINDS.search(source.searchable)
     )
-    return [resource for source in shared for resource in read_yaml(source).documents]
+    return Resources([resource for source in shared for resource in read_yaml(source).documents])
+
+
+@cache
+def _resources_of(build: Build) -> Resources:
+    return Resources(build.resources)
 
 
 def read_manifest(source: Source, documents: Sequence[Node], tree: Tree) -> Iterator[FileFacts]:
@@ -162,12 +184,12 @@ def read_manifest(source: Source, documents: Sequence[Node], tree: Tree) -> Iter
     builds = builds_with(tree, source)
     built: set[Node] = set()
     for build in builds:
-        around = Surroundings(source, tree, build.resources, is_build=True)
+        around = Surroundings(source, tree, _resources_of(build), is_build=True)
         for resource, pod, node in _containers_by_file(build).get(source.path, ()):
             built.add(node)
             facts = _container_facts(resource, pod, node, around, is_whole(resource) and build.complete)
             yield facts if build.complete else _assumed(facts)
-    around = Surroundings(source, tree, documents)
+    around = Surroundings(source, tree, Resources(documents))
     places = {_place(node) for node in built}
     for resource in documents:
         for node, pod in pod_containers(resource):

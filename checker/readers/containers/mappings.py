@@ -11,7 +11,7 @@ from checker.core.source import Source, Text
 from checker.engines.launchers import launchers
 from checker.readers.container import Start, start_facts
 from checker.readers.containers.fields import Fields, image_nodes, items_of, templates
-from checker.readers.containers.kubernetes import Surroundings, expanded
+from checker.readers.containers.kubernetes import Resources, Surroundings, expanded
 from checker.readers.containers.pods import is_schema, pod_containers
 from checker.readers.embedded import combined, script_facts
 from checker.readers.gpus import of_container
@@ -30,7 +30,7 @@ def image_of(source: Source, node: Node, tree: Tree) -> Word | None:
 
 
 def read_mappings(source: Source, documents: Sequence[Node], tree: Tree) -> Iterator[FileFacts]:
-    around = Surroundings(source, tree, documents)
+    around = Surroundings(source, tree, Resources(documents))
     for root in filterfalse(is_schema, documents):
         in_pods = {container for container, _ in pod_containers(root)}
         for node in root.mappings():

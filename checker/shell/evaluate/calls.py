@@ -84,9 +84,9 @@ def call_function(shell: Shell, function: Function, arguments: Sequence[Word], s
 def _passes_over(shell: Shell, function: Function, arguments: Sequence[Word]) -> bool:
     own = function.span.path == shell.path
     if shell.survey:
-        key = (function.span, tuple([word.text for word in arguments]))
-        fresh = key not in shell.entered and function.name not in shell.calling
-        shell.entered.add(key)
+        texts, had = tuple([word.text for word in arguments]), shell.entered.setdefault(function.span, set())
+        fresh = texts not in had and function.name not in shell.calling
+        had.add(texts)
         if fresh and (own or (arguments and summarise(function).forwards)):
             return False
     elif function.name in shell.calling and shell.undecided:

@@ -56,13 +56,11 @@ def _finish(shell: Shell) -> Trace:
     shell.trace.refusal = shell.exited if shell.dead else None
     shell.gather(shell.returns[0])
     shell.trace.variables, shell.trace.functions = shell.state, shell.functions
-    called = {span for span, _ in shell.entered}
     for function in shell.defined:  # it grows as functions define others
-        if function.span not in called:
+        if function.span not in shell.entered:
             shell.aside(
                 partial(call_function, shell, function, [perhaps(unknown(ARGUMENTS, function.span))], function.span)
             )
-            called.update(span for span, _ in shell.entered)
     return shell.trace
 
 

@@ -171,7 +171,7 @@ class Shell(msgspec.Struct, gc=False):
     calling: list[str] = []
     locals: list[dict[str, Variable | None]] = []
     defined: list[Function] = []  # in a survey: every function
-    entered: set[tuple[Span, tuple[str, ...]]] = set()  # in a survey: functions with the arguments that they have had
+    entered: dict[Span, set[tuple[str, ...]]] = {}  # in a survey: the arguments that each function has had
     wrappers: tuple[Word, ...] = ()  # of the shell that runs here
     image: Word | None = None
 
