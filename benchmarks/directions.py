@@ -268,3 +268,5 @@ DIRECTIONS = {
     "variants and rows": Direction(50, lambda size: variants(size, lines(recipe_row("@"), size))),
     "variants and selectors": Direction(50, lambda size: variants(size, lines(recipe_row("@", ":override_@"), size))),
 }
+# Each command or branch has its own copy of the variables, and in these both grow.
+PRODUCTS = {"variables and commands", "branches", "unit commands", "Dockerfile steps"}

@@ -4,6 +4,7 @@
 
 Each direction is generated at one size and at ten times that. The cost is the CPU time of the check and its report,
 without the start of the program. It fails if the larger input costs more than twelve times as much, twice in a row.
+Directions in which two things grow at once, and the cost is known to be their product, are shown and do not fail.
 """
 
 from __future__ import annotations
@@ -18,7 +19,7 @@ import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 
-from directions import DIRECTIONS, Case
+from directions import DIRECTIONS, PRODUCTS, Case
 
 from checker.config.policy import Policy
 from checker.linter.baseline import without_baseline
@@ -95,7 +96,7 @@ def main() -> int:
     chosen = [name for name in sizes if re.search(arguments.only, name)]
     too_fast = [name for name in chosen if all(ratio > BAR for ratio in ratios(name, sizes[name]))]
     print(f"{len(too_fast)} of {len(chosen)} directions grow too fast: {', '.join(too_fast)}".rstrip(": "))
-    return int(bool(too_fast))
+    return int(not PRODUCTS.issuperset(too_fast))
 
 
 if __name__ == "__main__":

@@ -5,6 +5,7 @@ No reader has to remember this: what they found is compared here with what the t
 
 from __future__ import annotations
 
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
@@ -90,7 +91,7 @@ def _partly_read(side: Snapshot, source: Source, launches: Sequence[Launch]) -> 
     starts = [start.offset for start in find_starts(source, side.tree) if not start.by_image]
     if len(starts) > 1:
         spans = {span for launch in launches for span in (launch.span, *(word.span for word in launch.argv))}
-        found = [span.start for span in spans if span.path == source.path]
-        if any(all(abs(place - start) > _REACH for place in found) for start in starts):
+        found = sorted(span.start for span in spans if span.path == source.path)
+        if any(bisect_left(found, start - _REACH) == bisect_right(found, start + _REACH) for start in starts):
             return "it also starts an engine in a way that could not be followed"
     return None

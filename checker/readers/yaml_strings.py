@@ -32,7 +32,7 @@ def read_strings(source: Source, documents: Sequence[Node], tree: Tree, found: S
         return _holds_any(node, starts) and not _holds_any(node, read)
 
     parts: list[FileFacts] = []
-    for root in (root for root in documents if any(root.start <= start < root.end for start in starts)):
+    for root in (root for root in documents if _holds_any(root, starts)):
         for holder in root.walk():
             for node in (*holder.entries.values(), *holder.items):
                 if node.text and is_unread(node):

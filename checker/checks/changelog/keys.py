@@ -33,7 +33,7 @@ def _live(change: Change, entry: Entry) -> Iterator[Fault]:
     configs = change.head.configs
     for node in entry.keys:
         key = node.text or ""
-        if matching(key, configs):
+        if key in configs or matching(key, configs):
             continue
         if "*" in key:
             message = f"`{key}` matches no config"
