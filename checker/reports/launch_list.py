@@ -8,7 +8,7 @@ from typing import Any
 
 from checker.checks.cookbook.verdict import verdict_for
 from checker.core.facts import Launch, Point, Word
-from checker.engines.parsed import parsed
+from checker.engines.parsed import Parsed, parsed
 from checker.project.snapshot import Snapshot
 from checker.reports.escape import plain
 
@@ -41,9 +41,10 @@ def quoted(word: Word) -> str:
     return word.text if not word.known and " " not in word.text else shlex.quote(word.text)
 
 
-def command_lines(side: Snapshot, launch: Launch) -> list[str]:
+def command_lines(server: Parsed) -> list[str]:
     """The variables, then the entry, then each flag with its values."""
-    leading, items = parsed(launch, side.policy.tree).options.dialect.split(launch.argv)
+    launch = server.launch
+    leading, items = server.options.dialect.split(launch.argv)
     lines = [f"{name}={quoted(setting.value)}" + _doubt(setting.value) for name, setting in launch.env.items()]
     lines.append(" ".join((launch.entry, *map(quoted, leading))))
     notes = {
@@ -121,6 +122,6 @@ def as_text(side: Snapshot, launches: Sequence[Launch]) -> str:
         facts = (
             f"{launch.role}, {place.path}:{place.line}, {launch.image.text if launch.image else 'no image'}{version}"
         )
-        lines = [title, f"  {facts}", *(f"    {line}" for line in command_lines(side, launch))]
+        lines = [title, f"  {facts}", *(f"    {line}" for line in command_lines(parsed(launch, side.policy.tree)))]
         blocks.append("\n".join(map(plain, lines)))
     return "\n\n".join(blocks)

@@ -2,6 +2,7 @@
 
 import pytest
 
+from checker.engines.parsed import parsed
 from checker.readers.script import read_script
 from checker.repo.tree import MemoryTree
 from checker.reports.launch_list import alternatives, command_lines
@@ -126,7 +127,8 @@ def test_flags_of_rival_branches_are_alternatives():
         if probe; then A+=(--e); fi; vllm serve m "${A[@]}" """
     (launch,) = facts(script).launches
     assert alternatives(launch.argv) == [[[2, 3], [4], [5]]]
-    assert command_lines(launch)[2::3] == ["  --b 1  # choice 1, alternative 1 of 3", "  --e  # on some branches"]
+    lines = command_lines(parsed(launch, None))
+    assert lines[2::3] == ["  --b 1  # choice 1, alternative 1 of 3", "  --e  # on some branches"]
 
 
 def test_pushd_and_popd_return_to_the_folder():

@@ -76,7 +76,8 @@ def _targets(command: Command, call: Invocation, around: Surroundings) -> Iterat
     known = program.writes if program else None
     if known and not call.has(known.unless) and (not known.only_with or call.has(known.only_with)):
         diff = _diff(command, call, around) if known.diff else None
-        for value in _written(known, call, operands) or [Value(".", command.span)] * known.here:
+        here = [Value(".", command.span)] if known.here else []
+        for value in _written(known, call, operands) or here:
             yield _Target(value.text, value.span or command.span, diff, known.diff)
 
 

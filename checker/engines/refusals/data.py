@@ -11,7 +11,7 @@ from typing import Annotated, Any, Literal, NamedTuple
 from pydantic import AfterValidator, BeforeValidator
 
 from checker.config import loading, tables
-from checker.config.loading import Model
+from checker.config.loading import Model, Pattern
 from checker.core.errors import UsageError
 from checker.core.source import Source
 from checker.engines.catalog import catalogs
@@ -33,7 +33,6 @@ def _checked(text: str) -> str:
 
 
 Expression = Annotated[str, BeforeValidator(_expression), AfterValidator(_checked)]
-Pattern = loading.Pattern
 
 
 class Site(Model):
