@@ -123,3 +123,9 @@ def test_the_excerpt_of_an_endless_line_shows_the_finding():
     shown, marks = (line for line in lines if " | " in line[:7])
     assert shown.endswith("...") and len(shown) < 160
     assert marks.index("^") == shown.index("sh;")
+
+
+def test_a_flag_may_be_given_on_any_number_of_branches():
+    pod = "kind: Pod\nspec:\n  containers:\n  - image: vllm/vllm-openai:v0.11.0\n    args:\n    - --model=m\n"
+    template = "{{- if .Values.on }}\n" + pod + "    - --seed=1\n" * 1_100 + "    - --no-such-flag\n{{- end }}\n"
+    assert [finding["rule"] for finding in findings({"templates/a.yaml": template})] == ["flag/unknown"]

@@ -6,6 +6,7 @@ import json
 import re
 from collections.abc import Iterator, Sequence
 from functools import cache, cached_property
+from itertools import filterfalse
 from typing import Any
 
 from checker.core.facts import Word
@@ -57,7 +58,12 @@ class Option(Struct, eq=False, order=False):
     lost: tuple[Use, ...]  # those that they replace
     certain: bool  # every word that went into it is
     final: bool  # it is certain, and no unread word comes after it
-    otherwise: Option | None  # what holds on the branches that lack the last use
+    rest: tuple[tuple[Use, ...], int] | None  # what `otherwise` is made of, once it is asked for
+
+    @property
+    def otherwise(self) -> Option | None:
+        """What holds on the branches that lack the last use."""
+        return _option(*self.rest) if self.rest else None
 
     @property
     def word(self) -> Word:
@@ -188,12 +194,12 @@ def _option(uses: tuple[Use, ...], unsettled: int) -> Option:
         value = [word.text for use in uses for word in use.values]
     else:
         counted, value = (last,), last.value
-    lost = tuple(use for use in uses if use not in counted)
+    lost = tuple(filterfalse(set(counted).__contains__, uses))
     certain = all(use.certain for use in counted)
-    otherwise = None
+    rest = None
     if counted[-1].word.maybe and (others := tuple(use for use in uses if use is not counted[-1])):
-        otherwise = _option(others, unsettled - uses[:unsettled].count(counted[-1]))
-    return Option(last.name, value, counted, lost, certain, certain and unsettled < len(uses), otherwise)
+        rest = others, unsettled - uses[:unsettled].count(counted[-1])
+    return Option(last.name, value, counted, lost, certain, certain and unsettled < len(uses), rest)
 
 
 def _alternatives(word: Word) -> list[Word]:
