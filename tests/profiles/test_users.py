@@ -17,6 +17,7 @@ HELPER = "benchmarks/multi_node/amd_utils/server.sh"
         (master("{tp: 8, model-prefix: wren, conc-list: [4]}"), SCRIPT.replace("lark", "wren")),
         (master("{tp: 8, spec-decoding: mtp, conc-list: [4]}"), SCRIPT.replace(".sh", "_mtp.sh")),
         (master(model_prefix='"l\\x61rk"'), SCRIPT),
+        (master("{tp: 8, multinode: false, conc-list: [4]}", multinode="true"), SCRIPT),
         (master(key="first", precision="&bits fp4") + master(precision="*bits"), SCRIPT.replace("fp8", "fp4")),
         (master(framework="sglang-disagg", multinode="true"), HELPER),
         (disaggregated()[MASTER], MULTI),
@@ -27,6 +28,13 @@ def test_a_config_is_found_however_it_comes_to_name_the_file(config, path):
     others = master(key="other", model_prefix="kite")
     layout = snapshot({MASTER: others + config, SCRIPT: SERVE, path: SERVE}).layout
     assert layout.keys_using([path]) - {"first"} == {KEY}
+
+
+def test_the_rows_of_a_config_that_cannot_name_the_file_are_not_worked_out(monkeypatch):
+    layout = snapshot({MASTER: master() + master(key="kite", model_prefix="kite"), SCRIPT: SERVE}).layout
+    asked, targets = set(), layout.targets
+    monkeypatch.setattr(layout, "targets", lambda key: asked.add(key) or targets(key))
+    assert layout.keys_using([SCRIPT]) == asked == {KEY}
 
 
 def test_a_config_is_found_through_a_link(repo):
