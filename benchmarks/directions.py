@@ -254,6 +254,22 @@ DIRECTIONS = {
     ),
     "ConfigMaps": repeating(100, "a.yaml", "", CONFIG_MAP + POD + CONTAINER.replace("args", FROM_CONFIG_MAP)),
     "Services beside pods": folders(100, {"d@.yaml": DEPLOYMENT, "s@.yaml": K8S_SERVICE}),
+    "arguments of a pod": repeating(
+        300, "a.yaml", f"{lines(POD, 1)}      - image: {IMAGE}\n        args:\n", "        - --seed=@\n"
+    ),
+    "variables of a pod": repeating(
+        300, "a.yaml", f"{lines(POD, 1)}      - image: {IMAGE}\n        env:\n", "        - {name: A@, value: $(A1)}\n"
+    ),
+    "options of a recipe": repeating(
+        300, "a.yaml", "schema: 2\nengine: sglang\nroles:\n  agg:\n    args:\n", "      option-@: @\n"
+    ),
+    "Python arguments": repeating(
+        100,
+        "a.py",
+        f'{HEAD}import subprocess\nc = ["vllm", "serve", "m"]\n',
+        'c += ["--seed", "@"]\n',
+        "subprocess.run(c)\n",
+    ),
     "probes": repeating(100, "a.yaml", "", DEPLOYMENT.replace("args", "livenessProbe: {httpGet: {port: 0}}, args")),
     "built images": folders(50, {"d@/Dockerfile": f"FROM {IMAGE}\nCOPY run.sh /\n", "d@/run.sh": SERVE}),
     "projects": folders(100, {"d@/requirements.txt": "vllm==0.11.0\n", "d@/run.sh": SERVE}),
