@@ -261,7 +261,7 @@ DIRECTIONS = {
         300, "a.yaml", f"{lines(POD, 1)}      - image: {IMAGE}\n        env:\n", "        - {name: A@, value: $(A1)}\n"
     ),
     "options of a recipe": repeating(
-        300, "a.yaml", "schema: 2\nengine: sglang\nroles:\n  agg:\n    args:\n", "      option-@: @\n"
+        30, "a.yaml", "schema: 2\nengine: sglang\nroles:\n  agg:\n    args:\n", "      option-@: @\n"
     ),
     "Python arguments": repeating(
         100,
