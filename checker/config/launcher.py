@@ -1,7 +1,5 @@
 """The part of a profile that says what a launcher writes into a recipe before it submits it."""
 
-from __future__ import annotations
-
 from checker.config.loading import Model
 
 

@@ -25,7 +25,11 @@ def written_name(field: str) -> str:
 
 
 class Model(BaseModel):
-    """A part of one of our own files. `model_post_init` may raise ValueError to refuse it."""
+    """A part of one of our own files. `model_post_init` may raise ValueError to refuse it.
+
+    A module of many models does without `from __future__ import annotations`, since pydantic would have to compile
+    each annotation on every run.
+    """
 
     model_config = ConfigDict(
         frozen=True, extra="forbid", alias_generator=written_name, validate_by_name=True, defer_build=True

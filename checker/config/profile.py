@@ -1,7 +1,5 @@
 """The stored format of a profile, which describes one layout of a recipe repository."""
 
-from __future__ import annotations
-
 from typing import Literal
 
 from pydantic import Field

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping
 from copy import copy
+from functools import cached_property
 from typing import Any, Literal, NoReturn, cast
 
 from pydantic import Field
@@ -64,10 +65,16 @@ class RuleFile(loading.Model):
         check_patterns(self.paths, self.exclude)
 
 
+def _ships(source: Source) -> bool:
+    return source.path.startswith(str(POLICY))
+
+
 class Rule:
     def __init__(self, source: Source) -> None:
         self.source = source
-        self.node = loading.document(source)
+        # A shipped rule ends in its examples, which are half of its nodes and which no check needs.
+        text = source.text.partition("\nexamples:")[0] if _ships(source) else source.text
+        self.node = loading.document(Source(source.path, text))
         self.file = loading.build(RuleFile, self.node.data if self.node else {}, source, self.node)
         self.id = self.file.id
         self.level = self.file.severity
@@ -91,6 +98,10 @@ class Rule:
             rule._check_origin = (source, node.get("with") if node else None)
         return rule
 
+    @cached_property
+    def examples(self) -> Examples:
+        return loading.load(RuleFile, self.source).examples
+
     @property
     def enabled(self) -> bool:
         return self.level not in ("off", False)
@@ -103,7 +114,7 @@ class Rule:
     @property
     def is_shipped(self) -> bool:
         """Whether all of its `check` comes with the package. The tests validate those, so a run may put that off."""
-        return all(source.path.startswith(str(POLICY)) for source in (self.source, self._check_origin[0]))
+        return _ships(self.source) and _ships(self._check_origin[0])
 
     @property
     def kind_name(self) -> str:

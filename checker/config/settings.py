@@ -1,7 +1,5 @@
 """The model of .policy/config.yaml."""
 
-from __future__ import annotations
-
 from typing import Any, Literal
 
 from checker.config.loading import Model

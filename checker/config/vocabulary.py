@@ -1,7 +1,5 @@
 """Named patterns, and what is known about common programs."""
 
-from __future__ import annotations
-
 from typing import Any, Literal
 
 from checker.config.loading import Model

@@ -1,7 +1,5 @@
 """What `engines/NAME/engine.yaml` says about an engine: how it is started, and what its options mean."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Mapping
 from functools import cache

@@ -1,7 +1,5 @@
 """The stored formats under `engines/`: the generated catalog, and the overlay that is written beside it."""
 
-from __future__ import annotations
-
 import re
 from functools import cache
 from typing import Any, Literal

@@ -1,7 +1,5 @@
 """An engine whose source is not read: the names that its makers list, and the schemas that users' containers print."""
 
-from __future__ import annotations
-
 import re
 from functools import cache
 from typing import Literal

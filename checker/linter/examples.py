@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from checker.checks.findings import Report
 from checker.checks.kinds import params_of
+from checker.config.loading import document
 from checker.config.policy import FOLDER, Policy
 from checker.config.rules import Example, Rule
 from checker.core.errors import UsageError
@@ -51,11 +52,11 @@ def run_example(rule: Rule, example: Example, support: dict[str, str]) -> Report
 def failures(rule: Rule, support: dict[str, str]) -> Iterator[Failure]:
     """Raises UsageError for a rule whose check is not valid."""
     params_of(rule)
-    examples = rule.file.examples
+    examples = rule.examples
     if not examples.failing:
         yield Failure(Span(rule.source.path), "it has no failing example, so nothing shows that it can fire")
     for group, listed in (("failing", examples.failing), ("passing", examples.passing)):
-        written = rule.node.get("examples", group) if rule.node else None
+        written = root.get("examples", group) if (root := document(rule.source)) else None
         for number, (example, node) in enumerate(zip(listed, written.items if written else (), strict=True), 1):
             try:
                 fault = _fault(rule, run_example(rule, example, support), group == "failing")

@@ -72,7 +72,7 @@ def _section(rule: Rule) -> Iterator[str]:
     yield f"### {rule.id}"
     yield f"**{level(rule).capitalize()}.** {file.summary}"
     yield from filter(None, (file.rationale, file.remedy and f"**Remedy.** {file.remedy}"))
-    for verdict, examples in (("Fails", file.examples.failing), ("Passes", file.examples.passing)):
+    for verdict, examples in (("Fails", rule.examples.failing), ("Passes", rule.examples.passing)):
         yield from next(filter(None, (_shown(verdict, example) for example in examples)), ())
 
 

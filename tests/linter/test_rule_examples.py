@@ -2,6 +2,7 @@
 
 import pytest
 
+from checker.config.loading import document
 from checker.config.policy import Policy, shipped_rules
 from checker.linter.examples import failures, support_files
 from checker.repo.tree import WorkTree
@@ -14,7 +15,8 @@ HOUSE = WorkTree(ROOT / "examples" / "house-rules", None, {})
 def test_shipped_rule(name):
     rule = shipped_rules()[name]
     assert [failure.message for failure in failures(rule, {})] == []
-    assert rule.file.examples.passing
+    assert rule.examples.passing
+    assert list(document(rule.source).entries)[-1] == "examples"
     assert rule.file.rationale.strip()
     assert rule.file.remedy.strip()
     assert rule.source.path.endswith(f"{name}.yaml")
@@ -24,7 +26,7 @@ def test_shipped_rule(name):
 def test_house_rule(name):
     rule = Policy(HOUSE).own_rules[name]
     assert [failure.message for failure in failures(rule, support_files(HOUSE))] == []
-    assert rule.file.examples.passing
+    assert rule.examples.passing
 
 
 def test_the_house_rules_are_listed():

@@ -11,6 +11,7 @@ from checker.checks.engine.faults import TEMPLATE, EngineFault, agreed, shown
 from checker.checks.engine.strays import stray_variable
 from checker.checks.engine.variable_faults import overwritten
 from checker.core.facts import Related, Setting
+from checker.core.source import Source
 from checker.core.structs import Struct
 from checker.engines.catalog import Catalog
 from checker.engines.release import window_of
@@ -95,5 +96,9 @@ def is_read_by_repository(tree: Tree, name: str) -> bool:
 def _names_read(tree: Tree, start: str) -> set[str]:
     """The variables that are read by the files whose text holds `start`."""
     sources = tree.to_search(path for path in tree.paths if not is_document(path) and is_readable(tree, path))
-    texts = [source.text for source in sources if start in source.text]
-    return {name for text in texts for pattern in _READS for name in re.findall(pattern, text)}
+    return {name for source in sources if source.holds(start) for name in _read_by(source)}
+
+
+@cache
+def _read_by(source: Source) -> set[str]:
+    return {name for pattern in _READS for name in re.findall(pattern, source.text)}

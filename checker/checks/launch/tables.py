@@ -1,7 +1,5 @@
 """The data behind the checks of a whole launch: `launch.yaml`, and `engines/NAME/launch.yaml` for each engine."""
 
-from __future__ import annotations
-
 from functools import cache, reduce
 from typing import Literal
 

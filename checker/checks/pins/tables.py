@@ -1,7 +1,5 @@
 """The tables of pins.yaml, and the questions that they answer about names and paths."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable
 from dataclasses import field

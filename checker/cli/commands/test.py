@@ -29,6 +29,6 @@ def command(workspace: Workspace, names: tuple[str, ...], own: bool) -> int:
         failed += bool(found)
         for span, message in found:
             click.echo(plain(f"{span.path}:{rule.source.position(span.start)[0]}: {rule.id}: {message}"))
-    examples = sum(len(rule.file.examples.failing + rule.file.examples.passing) for rule in rules)
+    examples = sum(len(rule.examples.failing + rule.examples.passing) for rule in rules)
     click.echo(f"{count(len(rules), 'rule')}, {count(examples, 'example')}, {failed} failed")
     return int(failed > 0)

@@ -1,7 +1,5 @@
 """The two files of an engine's refusals: the one that is lifted from its source, and the one that is written."""
 
-from __future__ import annotations
-
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence

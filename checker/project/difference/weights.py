@@ -1,7 +1,5 @@
 """The table that says which differences bear on a measurement."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable
 from fnmatch import translate

@@ -19,7 +19,7 @@ def rule_page(rule: Rule) -> Page:
     if own := own_file(rule):
         blocks.append(Paragraph(f"It is this repository's own, from `{own}`."))
     shown: dict[str, str] = {}
-    for title, examples in (("Fails", file.examples.failing), ("Passes", file.examples.passing)):
+    for title, examples in (("Fails", rule.examples.failing), ("Passes", rule.examples.passing)):
         for example in examples:
             blocks += [Heading(f"{title}: {example.note}" if example.note else title), *_example(example, shown)]
     if file.remedy:
@@ -30,7 +30,7 @@ def rule_page(rule: Rule) -> Page:
         "rule": rule.id,
         "severity": level(rule),
         **prose(rule),
-        "examples": file.examples.model_dump(),
+        "examples": rule.examples.model_dump(),
         "waiver": None if rule.id in NEVER_WAIVED else comment,
     }
     return Page(blocks, data)
