@@ -71,7 +71,8 @@ places:
   - {sign: '://', pattern: 'https?://(?![A-Z]?[a-z._-]+[:@])([\w.~%+=-]+)(?::(?:x-oauth-basic)?)?@(?!sha256:)'}
   # `TOKENS` mostly counts tokens, so its value must start with a run that has digits and two letters together.
   - {sign: tokens, pattern: 'TOKENS["'']?\]?(?: ?= ?|: +)(?=["'']?(?=[\w-]{0,99}\d)(?=[\w-]{0,99}[A-Za-z]{2})[\w-]{7})(WORD)'}
-  - {sign: '://', pattern: '(?i)[?&](?:sig|(?:x-amz-|x-goog-)?signature)=([\w%+/=-]+)'}
+  - {sign: sig=, pattern: '(?i)[?&]sig=([\w%+/=-]+)'}
+  - {sign: signature=, pattern: '(?i)[?&](?:x-amz-|x-goog-)?signature=([\w%+/=-]+)'}
   - {sign: curl, pattern: 'curlGAP(?:-[a-zA-Z]*[uU][ \t]*|--(?:proxy-)?user[ \t=]+)"[^:"\n]*:([^"\n]+)'}
   - {sign: curl, pattern: 'curlGAP(?:-[a-zA-Z]*[uU][ \t]*|--(?:proxy-)?user[ \t=]+)''[^:''\n]*:([^''\n]+)'}
   - {sign: curl, pattern: 'curlGAP(?:-[a-zA-Z]*[uU][ \t]*|--(?:proxy-)?user[ \t=]+)(?:"[^\s":]*"|[^\s:"'']*):(WORD)'}
