@@ -74,8 +74,9 @@ def _names_by_stem(known: Launchers) -> dict[str, list[str]]:
 
 
 @cache
-def _has_stem(known: Launchers) -> Callable[[str], bool]:
-    return lambda text: any(stem in text for stem in _names_by_stem(known))
+def _has_first_word(known: Launchers) -> Callable[[str], bool]:
+    words = {name.split()[0] for name in known.needles}
+    return lambda text: any(map(text.__contains__, words))
 
 
 @cache
@@ -87,7 +88,7 @@ def _starts(source: Source, known: Launchers) -> tuple[Start, ...]:
     images = [name for name in named if name not in known.entries]  # each by its last name, which a mirror keeps
     if not (entries or images) or holds("\0") or (is_test(source.path) and not _CALL.search(source.searchable)):
         return ()
-    read = thinned(source, _has_stem(known))
+    read = thinned(source, _has_first_word(known))
     # Scripts in JSON and in quoted YAML are escaped. The replacements keep every offset.
     text = read.text.replace("\\\\\\n", " \\\n ").replace("\\n", "\n ").replace('\\"', ' "')
     is_document = ending(source.path) in DOCUMENTS
