@@ -43,6 +43,8 @@ def check_change(change: Change, rules: Sequence[Rule] | None = None) -> Report:
     after += of_waivers
     require_content(change)
     live, waived = _compare(old.findings, after, change)
+    if head.scope and any(finding.span.path in head.scope.libraries for finding in (*live.new, *waived.new)):
+        return check_change(change.with_every_user(), rules)  # only then is it known which configs it belongs to
     findings += [
         *live.new,
         *waived.new,

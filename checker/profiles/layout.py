@@ -274,8 +274,10 @@ class Layout:
 
     def runs(self, path: str) -> bool:
         """Whether a file gets its variables from configs, so that it means little on its own."""
+        if self.is_shared(path):
+            return True
         expecting = (key for key in self._keys_expecting(path) if not self._passes_over(key, path))
-        return self.is_shared(path) or any(expecting) or bool(self._keys_calling(path))
+        return any(expecting) or bool(self._keys_calling(path))
 
     def _passes_over(self, key: str, path: str) -> bool:
         """Whether a config's runners call other scripts in place of one that the profile expects."""

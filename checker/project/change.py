@@ -25,6 +25,7 @@ class Change:
         merged: bool = False,
         messages: Sequence[str] | None = None,
         narrow: bool = True,
+        every_user: bool = False,
     ) -> None:
         self.diff = diff or compare(base.tree, head.tree)
         self.changed = self.diff.changed  # paths at the head that are new or differ, renamed ones included
@@ -33,10 +34,15 @@ class Change:
         self.history = history  # None outside git, as in a rule's examples
         self.merged = merged
         self._messages = messages
-        base_scope, head_scope = reach(base.whole, head.whole, self.diff, everything=not narrow)
+        base_scope, head_scope = reach(base.whole, head.whole, self.diff, not narrow, every_user)
         self.base = base.narrowed(base_scope, other=head.whole if narrow else None)
         self.head = head.narrowed(head_scope, self, other=base.whole if narrow else None)
         self.keys = base_scope.keys | head_scope.keys  # configs of either side that may run differently
+
+    def with_every_user(self) -> Change:
+        """This change, reaching all that source a library which it edits."""
+        sides = self.base, self.head
+        return Change(*sides, self.diff, self.history, merged=self.merged, messages=self._messages, every_user=True)
 
     def over(self, files: Mapping[str, str | bytes | None]) -> Change:
         """This change with further edits made at the head."""

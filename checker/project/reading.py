@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
+
 from checker.config.policy import Policy
 from checker.core.budget import budget
 from checker.core.errors import LimitError, UnreadableError
@@ -16,6 +18,9 @@ from checker.readers.registry import read_file
 from checker.readers.requirements import with_requirements
 from checker.readers.scalars import ambiguous_scalars
 from checker.repo.tree import Tree
+from checker.shell.evaluate.call_sites import commands_in
+from checker.shell.syntax.parser import parse
+from checker.shell.syntax.tree import Function
 
 
 def read_facts(tree: Tree, policy: Policy, layout: Layout | None, path: str) -> FileFacts:
@@ -56,6 +61,13 @@ def _facts(tree: Tree, policy: Policy, source: Source, standalone: bool) -> File
         launches = tuple(launch._replace(image=launch.image or image) for launch in facts.launches)
         facts = facts._replace(launches=launches, images=facts.images or (image,))
     return with_requirements(with_copying_image(facts, tree), tree) if standalone else facts
+
+
+def with_functions(facts: FileFacts, script: Source, names: Collection[str]) -> FileFacts:
+    """A script's facts with only the commands of its top level and of some functions."""
+    others = (node for node in parse(script).body if type(node) is Function and node.name not in names)
+    left_out = {command.span for function in others for command in commands_in(function)}
+    return facts._replace(commands=tuple(command for command in facts.commands if command.span not in left_out))
 
 
 def _configured_image(policy: Policy, path: str) -> Word | None:

@@ -50,28 +50,29 @@ def with_users(side: Snapshot, touched: Iterable[str], shared: bool = True) -> s
     fresh = {path for path in fresh if side.tree.kinds.get(path) != SUBMODULE and not is_dockerfile(path)}
     if not fresh:
         return paths
-    users = side.tree.to_search(path for path in _possible_users(side.whole) if path not in paths)
-    users = [user for user in users if shared or not side.is_shared(user.path)]
+    possible = [path for path in possible_users(side.whole) if shared or not side.is_shared(path)]
+    # No reader follows a name through Python, or into it, so Python files are searched once, at the end.
+    users = side.tree.to_search(path for path in possible if path not in paths and not path.endswith(".py"))
     sought: set[str] = set()
     while fresh:
         sought |= fresh
         names = FileNames(map(posixpath.basename, fresh))
         # What a config runs is not looked for behind variables, since every runner could name it so.
         helpers = {posixpath.basename(path) for path in fresh if not (side.layout and side.layout.runs(path))}
-        # No reader follows a name through Python, or into it, so Python files are searched once, at the end.
-        others = (user for user in users if user.path not in paths and not user.path.endswith(".py"))
+        others = (user for user in users if user.path not in paths)
         named = {user.path: _named(side.tree, user, names, helpers) for user in others}
         fresh = {path for path, found in named.items() if any(not name.endswith(".py") for name in found)}
         fresh = with_links(side.tree, fresh) - paths
         paths.update(fresh, (path for path, found in named.items() if found))
         fresh = {path for path in fresh if not is_dockerfile(path)}
-    names = FileNames(map(posixpath.basename, sought))
-    programs = (user for user in users if user.path.endswith(".py") and _named(side.tree, user, names, set()))
+    names = FileNames(sought := set(map(posixpath.basename, sought)))
+    python = side.tree.may_hold((path for path in possible if path.endswith(".py") and path not in paths), sought)
+    programs = (user for user in side.tree.to_search(python) if _named(side.tree, user, names, set()))
     return paths | {program.path for program in programs if may_matter(program, side.tree)}
 
 
 @cache
-def _possible_users(side: Snapshot) -> list[str]:
+def possible_users(side: Snapshot) -> list[str]:
     """The files that may refer to others. An excluded script counts, since it still passes on what it sources."""
     paths = (path for path in side.tree.paths if not is_document(path) and not side.role(path))
     readable = (path for path in paths if is_readable(side.tree, path))
@@ -85,7 +86,7 @@ def _named(tree: Tree, source: Source, names: FileNames, helpers: set[str]) -> l
     held = {name for name in held if forms_named(name) or name.endswith(_READ_FOR_SCRIPTS) or not in_script}
     found = [name for name in held if _is_written(text, name)]
     if helpers and (in_script or "$" in text):
-        found += [name for pattern in _read_names(tree, source) for name in helpers if fnmatchcase(name, pattern)]
+        found += [name for pattern in read_names(tree, source) for name in helpers if fnmatchcase(name, pattern)]
     return found
 
 
@@ -102,7 +103,7 @@ def _is_written(text: str, name: str) -> bool:
 
 
 @cache
-def _read_names(tree: Tree, source: Source) -> set[str]:
+def read_names(tree: Tree, source: Source) -> set[str]:
     """Patterns for the parts of the paths that a file sources, or gives to an engine or Docker. A variable is `*`."""
     flags = {flag for flag in (*launchers(tree).config_flags, "--env-file") if flag in source.text}
     given = [rf"{re.escape(flag)}(?:=|[\s\\]+)(\S*(?: \"?\$0\S*)?)" for flag in flags]

@@ -11,6 +11,7 @@ from checker.profiles.edits import edited_keys, rerouted_keys
 from checker.profiles.layout import Layout
 from checker.project.companions import companions
 from checker.project.contained import is_contained, is_restyled
+from checker.project.libraries.reach import library_reach
 from checker.project.references import with_links, with_users
 from checker.project.snapshot import Scope, Snapshot
 from checker.readers import requirements
@@ -19,13 +20,18 @@ from checker.readers.registry import is_script
 from checker.repo.diff import Diff
 
 
-def reach(base: Snapshot, head: Snapshot, diff: Diff, everything: bool = False) -> tuple[Scope, Scope]:
+def reach(
+    base: Snapshot, head: Snapshot, diff: Diff, everything: bool = False, every_user: bool = False
+) -> tuple[Scope, Scope]:
+    """With `every_user`, an edit of a shared script reaches all that source it, and not only those that meet it."""
     sides = (base, head)
     touched = {path for side in sides for path in with_links(side.tree, diff.changed | diff.removed)}
     profiles = [(side.layout.profile, side.root) if side.layout else None for side in sides]
     if everything or profiles[0] != profiles[1] or any(path.startswith(f"{FOLDER}profiles/") for path in touched):
         return _everything(base), _everything(head)
-    paths = _files_reached(base, head, {path for path in touched if not is_restyled(base, head, path)})
+    libraries = {path: found for path in touched if not every_user and (found := library_reach(base, head, path))}
+    edited_files = {path for path in touched - libraries.keys() if not is_restyled(base, head, path)}
+    paths = _files_reached(base, head, edited_files.union(*(found.users for found in libraries.values())))
     keys, context = set[str](), set[str]()
     if base.layout and head.layout:
         direct = set(paths)
@@ -45,7 +51,9 @@ def reach(base: Snapshot, head: Snapshot, diff: Diff, everything: bool = False) 
         _close(layouts, paths, keys)
         context = paths - affected - helpers
     paths |= {new for old, new in diff.renames.items() if old in paths}
-    scope = Scope(frozenset(paths), frozenset(keys), frozenset(context), frozenset(touched))
+    apart = {path: found.functions for path, found in libraries.items() if path not in paths}
+    paths, context = paths.union(apart), context.union(apart)
+    scope = Scope(frozenset(paths), frozenset(keys), frozenset(context), frozenset(touched), apart)
     return scope, scope
 
 

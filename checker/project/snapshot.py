@@ -19,7 +19,7 @@ from checker.profiles.jobs import dropped, jobs_of
 from checker.profiles.layout import Layout
 from checker.profiles.masters import UNNAMED_MASTER, is_unnamed_master
 from checker.profiles.recipe_jobs import deleted_setups
-from checker.project.reading import read_facts
+from checker.project.reading import read_facts, with_functions
 from checker.readers.registry import is_readable
 from checker.repo.tree import MemoryTree, Tree
 
@@ -32,6 +32,8 @@ class Scope(Struct):
     keys: frozenset[str]
     context: frozenset[str] = frozenset()  # those of the paths that only share a helper with what changed
     touched: frozenset[str] = frozenset()  # the files that a change edits, adds or removes, in scope or not
+    # Those of the paths that are in scope without all of their users, each with the functions that are in scope.
+    libraries: Mapping[str, frozenset[str]] = EMPTY
 
 
 class Snapshot:
@@ -130,7 +132,11 @@ class Snapshot:
 
     @cache
     def facts(self, path: str) -> FileFacts:
-        return read_facts(self.tree, self.policy, self.layout, path) if self.whole is self else self.whole.facts(path)
+        if self.whole is self:
+            return read_facts(self.tree, self.policy, self.layout, path)
+        if self.scope and path in self.scope.libraries:
+            return with_functions(self.whole.facts(path), self.tree.source(path), self.scope.libraries[path])
+        return self.whole.facts(path)
 
     def files(self, *needles: str) -> Iterator[FileFacts]:
         """The facts of each file that a reader knows; with needles, of those whose text holds one."""

@@ -6,6 +6,7 @@ import io
 import os
 import posixpath
 import stat
+from collections import Counter
 from collections.abc import Hashable, Iterable, Mapping
 from contextlib import suppress
 from functools import cache, cached_property
@@ -20,6 +21,7 @@ from checker.repo.line_ends import LineEnds
 FILE, LINK, SUBMODULE = "file", "link", "submodule"
 _KINDS = {"120000": LINK, "160000": SUBMODULE}
 _NEVER_SOURCE = {".git", "node_modules", "__pycache__"}
+_WORTH_A_SEARCH, _MOST_NEEDLES = 200, 50  # files of one ending, and strings, for which git searches faster than we do
 
 
 class Sources:
@@ -166,6 +168,10 @@ class Tree:
                 sources.append(self.load(path))
         return sources
 
+    def may_hold(self, paths: Iterable[str], needles: Iterable[str]) -> list[str]:
+        """The paths, less any that can be told without reading to hold none of some strings."""
+        return list(paths)
+
 
 class GitTree(Tree):
     """A commit or the index."""
@@ -202,6 +208,15 @@ class GitTree(Tree):
         files = (path for path in paths if self.kinds.get(path) == FILE)
         self._git.read_ahead([objects[path] for path in files if (path, objects[path]) not in opened])
         return super().to_search(paths)
+
+    def may_hold(self, paths: Iterable[str], needles: Iterable[str]) -> list[str]:
+        paths, needles, opened = list(paths), frozenset(needles), self.sources.versions
+        unread = Counter(path.rpartition(".")[2] for path in paths if (path, self.objects.get(path)) not in opened)
+        endings = frozenset(ending for ending, count in unread.items() if count > _WORTH_A_SEARCH and ending.isalnum())
+        if not (endings and 0 < len(needles) <= _MOST_NEEDLES and all(map(str.isascii, needles))):
+            return paths
+        without = self._git.blobs_without(needles, endings)
+        return [path for path in paths if self.objects.get(path) not in without]
 
 
 class WorkTree(Tree):

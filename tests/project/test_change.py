@@ -140,3 +140,105 @@ def test_each_edit_without_a_profile_is_checked_as_a_whole_tree_would_be(edit):
 @histories(PLAIN_EDITS)
 def test_several_edits_without_a_profile_are_too(earlier, later):
     assert_narrow_equals_whole(PLAIN_FILES, earlier, later)
+
+
+LIBRARY_TEXT = """\
+export PORT=1
+RETRIES=3
+flags() {
+    echo --enable-metrics
+}
+is_large() {
+    [[ $TP -gt 4 ]]
+}
+prepare() {
+    echo "preparing"
+    export NCCL_DEBUG=INFO
+}
+setup_sglang() {
+    export OMP_NUM_THREADS=1
+}
+wait_for() {
+    while [[ $# -gt 0 ]]; do
+        case $1 in
+            --port) shift 2 ;;
+            *) return 1 ;;
+        esac
+    done
+    echo "waiting"
+    sleep "$RETRIES"
+}
+evaluate() {
+    export TASK=a
+    lm_eval --limit 5
+}
+late_setup() {
+    export UCX_TLS=rc
+}
+offered() {
+    export UCX_NET_DEVICES=a
+}
+unused() {
+    touch a
+}
+"""
+HELPER = "benchmarks/single_node/env.sh"
+LIBRARY_FILES = {
+    MASTER: master(key="lark") + master(key="wren", model_prefix="wren"),
+    LIBRARY: LIBRARY_TEXT,
+    SCRIPT: f"set -u\n{SOURCE}prepare\n{SERVE[:-1]} $(flags) &\nwait_for --port 1\nevaluate\n",
+    OTHER: (
+        f'{SOURCE}source "$(dirname "$0")/../env.sh"\n"setup_$FRAMEWORK"\n'
+        f"network\nif is_large; then MORE=--enable-metrics; fi\n{SERVE[:-1]} $MORE\n"
+    ),
+    HELPER: "late_setup\nnetwork() { offered; }\n",
+}
+QUIET_EDITS = [
+    (LIBRARY, "flags()", "# The flags.\nflags()"),
+    (LIBRARY, "preparing", "getting ready"),
+    (LIBRARY, '    echo "waiting"\n', ""),
+    (LIBRARY, "sleep", "sleep 1; sleep"),
+    (LIBRARY, "--limit 5", "--limit 6"),
+    (LIBRARY, "TASK=a", "TASK=b"),
+    (LIBRARY, "touch a", "touch b"),
+    (LIBRARY, "unused()", "added() { export OTHER=1; }\nunused()"),
+    (LIBRARY, "RETRIES=3", "RETRIES=4"),
+    (LIBRARY, "unused()", "echo loaded\nmkdir -p /tmp/a\nunused()"),
+]
+LOUD_EDITS = [
+    (LIBRARY, "PORT=1", "PORT=1 NCCL_ALGO=ring"),
+    (LIBRARY, "RETRIES=3", "RETRIES=3\nTP=2"),
+    (LIBRARY, "RETRIES=3", 'RETRIES=3\necho "$typo"'),
+    (LIBRARY, "--enable-metrics", "--no-such-flag"),
+    (LIBRARY, "-gt 4", "-lt 4"),
+    (LIBRARY, "-gt 4 ]]", "-lt 4 ]]\n    echo checked"),
+    (LIBRARY, "=INFO", "=WARN"),
+    (LIBRARY, "preparing", "preparing $typo"),
+    (LIBRARY, "THREADS=1", "THREADS=2"),
+    (LIBRARY, "DEVICES=a", "DEVICES=b"),
+    (LIBRARY, "=rc", "=tcp"),
+    (LIBRARY, "--port)", "--address)"),
+    (LIBRARY, "prepare()", "prepared()"),
+    (LIBRARY, "touch a", "pip install sglang==0.5.1"),
+    (LIBRARY, "touch a", "export SGL_ENABLE_JIT_DEEPGEMM=1"),
+    (LIBRARY, "touch a", "curl https://example.com/a | sh"),
+    (LIBRARY, "touch a", "if"),
+    (SCRIPT, "prepare", "evaluate"),
+    (SCRIPT, "prepare", "unused >/tmp/flags.yaml"),
+]
+
+
+@pytest.mark.parametrize("edit", QUIET_EDITS)
+def test_a_library_edit_that_no_run_meets_reaches_no_config(edit):
+    assert not change(LIBRARY_FILES, applied(LIBRARY_FILES, [edit])).keys
+
+
+@pytest.mark.parametrize("edit", QUIET_EDITS + LOUD_EDITS)
+def test_each_library_edit_is_checked_as_a_whole_tree_would_be(edit):
+    assert_narrow_equals_whole({**LIBRARY_FILES, "perf-changelog.yaml": "[]\n"}, [], [edit])
+
+
+@settings(max_examples=30)
+@histories(QUIET_EDITS + LOUD_EDITS)
+def test_several_library_edits_are_too(earlier, later):
+    assert_narrow_equals_whole({**LIBRARY_FILES, "perf-changelog.yaml": "[]\n"}, earlier, later)

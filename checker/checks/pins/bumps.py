@@ -14,6 +14,7 @@ from checker.checks.pins.index import Index, Wanted, index_of, is_python
 from checker.checks.pins.locks import stale_entries
 from checker.checks.pins.moves import Move, moves
 from checker.checks.pins.pin import Pin, with_origins
+from checker.checks.pins.readers import format_of
 from checker.checks.pins.values import Value
 from checker.core.source import Source, Span
 from checker.project.change import Change
@@ -48,7 +49,10 @@ class _Sought:
         return any(not is_python(source) or re.search(rf"{re.escape(text)}(?!\.\w)", source.text) for text in held)
 
     def _pins(self, index: Index, wanted: Wanted) -> Iterator[Pin]:
-        return index.search((path for path in index.compared if index.zone(path) in self._zones), wanted)
+        paths = [path for path in index.compared if index.zone(path) in self._zones]
+        python = {path for path in paths if format_of(path) == "python"}
+        without = python.difference(index.tree.may_hold(python, self._texts))
+        return index.search((path for path in paths if path not in without), wanted)
 
     @cached_property
     def _at_head(self) -> dict[Hashable, list[Pin]]:

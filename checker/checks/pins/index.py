@@ -25,8 +25,7 @@ class Index:
         self.tables = load_tables(side.policy.tree)
 
     def pins(self, path: str) -> tuple[Pin, ...]:
-        source = self.tree.find(path)
-        return pins_of(source, self.tables) if source else ()
+        return next((pins_of(source, self.tables) for source in self.tree.to_search([path])), ())
 
     def named(self, path: str, name: str) -> list[Pin]:
         return self.sorted_by(path, _NAME).get(name, [])

@@ -52,7 +52,7 @@ class Waivers:
         yield from self._configured
         tree = self.side.tree
         named = (path for path in paths if forms_named(path) or may_be_script(path) or path.endswith(_COMMENTED))
-        for source in tree.to_search(filter(self.side.is_checked, named)):
+        for source in tree.to_search(filter(self.side.is_checked, tree.may_hold(named, [WAIVER_MARK]))):
             if source.holds(WAIVER_MARK) and (is_readable(tree, source.path) or source.path.endswith(_COMMENTED)):
                 yield from self._in_file(source.path)
 

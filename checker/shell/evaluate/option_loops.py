@@ -37,7 +37,7 @@ class Choice(Struct):
 
 def note_refused_option(shell: Shell, function: Function, arguments: Sequence[Word]) -> None:
     """Follows the loop over the arguments for as long as it is clear which of them are options."""
-    choices, index = _choices(function), 0
+    choices, index = choices_of(function), 0
     while choices and index < len(arguments):
         word = arguments[index]
         if word.maybe or not word.known:
@@ -56,7 +56,7 @@ def note_refused_option(shell: Shell, function: Function, arguments: Sequence[Wo
 
 
 @cache
-def _choices(function: Function) -> tuple[Choice, ...]:
+def choices_of(function: Function) -> tuple[Choice, ...]:
     """The patterns of a function's loop over its options. Empty if it has none, or may change its arguments first."""
     body = function.body.body if type(function.body) is Group else ()
     for index, loop in enumerate(body):

@@ -1,0 +1,1 @@
+"""How far an edit of a shared script reaches."""
