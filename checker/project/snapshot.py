@@ -142,8 +142,8 @@ class Snapshot:
         """The facts of each file that a reader knows; with needles, of those whose text holds one."""
         if not needles:
             return iter(self._all_facts)
-        sources = self.tree.find_all(self._readable)
-        return (self.facts(source.path) for source in sources if any(word in source.text for word in needles))
+        sources = self.tree.to_search(self._readable)
+        return (self.facts(source.path) for source in sources if source.holds(*needles))
 
     @cached_property
     def _all_facts(self) -> list[FileFacts]:
