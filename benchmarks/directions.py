@@ -247,6 +247,7 @@ DIRECTIONS = {
     "installs and launches": repeating(100, "a.sh", HEAD, f"pip install p@==1\n{SERVE}"),
     "libraries": Direction(100, libraries),
     "written files": repeating(100, "a.sh", HEAD, "cat > c@.yaml <<E\nport: @\nE\nvllm serve m --config c@.yaml\n"),
+    "chained commands": repeating(300, "a.sh", HEAD, "ls @ && ", lines(SERVE, 1)),
     "case arms": repeating(30, "a.sh", HEAD + 'case "$(a)" in\n', f"  a@) {SERVE};;\n", "esac\n"),
     "env lines": repeating(300, "a.env", "", "VLLM_NAME_@=1\n"),
     "Python functions": repeating(

@@ -218,6 +218,8 @@ def main() -> int:
         parser.error(f"the folders hold no file for `{target}` to start from")
     endings = Counter(Path(seed.path).suffix for seed in seeds)
     weights = [1 / endings[Path(seed.path).suffix] for seed in seeds]  # so that each ending is as likely
+    arguments.out.mkdir(parents=True, exist_ok=True)
+    last = arguments.out / f"{target}-last"  # it is left behind if a native library ends the process
     signal.signal(signal.SIGPROF, too_slow)
     gc.disable()  # as the command does, so that a collection is not taken for a slow input
     faults, count, repeating, start = set(), 0, 0.0, time.process_time()
@@ -226,6 +228,7 @@ def main() -> int:
         seed, repeats = chance.choices(seeds, weights)[0], repeating < spent * arguments.repeats
         text = repeated(seed.files[seed.path], chance) if repeats else changed(seed, target, chance)
         seed = Seed(seed.path, seed.files | {seed.path: text})
+        last.write_bytes(text.encode(errors="surrogateescape"))
         signal.setitimer(signal.ITIMER_PROF, SECONDS)
         try:
             attempt(target, seed)
@@ -243,6 +246,7 @@ def main() -> int:
         if count % 500 == 0:
             forget()
             print(f"{target}: {count} inputs in {spent / 60:.1f} minutes", file=sys.stderr, flush=True)
+    last.unlink()
     print(f"{target}: {len(seeds)} seeds, {count} inputs in {spent / 60:.1f} minutes, {len(faults)} faults")
     return int(bool(faults))
 

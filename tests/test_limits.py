@@ -6,6 +6,7 @@ import pytest
 
 from checker.core import limits
 from checker.profiles import script_jobs
+from checker.readers.python.depth import is_too_deep
 from checker.reports.text import render
 from tests.profiles.samples import MASTER, SCRIPT, SERVE, edited, scripted
 from tests.support import findings, places, report
@@ -40,6 +41,7 @@ WORKFLOW = "jobs:\n  a:\n    steps:\n"
         ("a.yaml", "# as in b.py\na: " + "f" * MANY * 3 + "\nb: torch==2.8.0\n", []),
         ("a.sh", "# policy: image=vllm/vllm-openai:v0.11.0\nvllm serve m --" + "cd" * MANY + "\n", ["flag/unknown"]),
         ("a.sh", "      # a\n" * MANY + "pip install vllm\n", []),
+        ("a.sh", "a" + " && a" * (MANY // 4) + "\n", []),
         ("Dockerfile", "FROM x\nRUN cat <<E " + "((" * MANY + "\nE\n", ["shell/syntax"]),
     ],
     ids=lambda value: str(value)[:30],
@@ -129,3 +131,24 @@ def test_a_flag_may_be_given_on_any_number_of_branches():
     pod = "kind: Pod\nspec:\n  containers:\n  - image: vllm/vllm-openai:v0.11.0\n    args:\n    - --model=m\n"
     template = "{{- if .Values.on }}\n" + pod + "    - --seed=1\n" * 1_100 + "    - --no-such-flag\n{{- end }}\n"
     assert [finding["rule"] for finding in findings({"templates/a.yaml": template})] == ["flag/unknown"]
+
+
+@pytest.mark.parametrize(
+    ("start", "piece", "end"),
+    [
+        ("x = 1", " + 1", ""),
+        ("x = (a", '\n    .b(",", 1)  # c, d', ")"),
+        ("x = ", "lambda a, b: ", "1"),
+        ('x = f"{1', "+1", '}"'),
+        ("if a: pass", "\nelif a: b, c", ""),
+    ],
+)
+def test_python_that_would_overflow_the_parsers_stack_is_listed(start, piece, end):
+    launch = 'import subprocess\nsubprocess.run(["vllm", "serve", "m"])\n'
+    found = report({"a.py": f"{launch}{start}{piece * MANY}{end}\n"})
+    assert "it nests too deeply, so it was not read" in [gap.reason for gap in found.not_checked]
+
+
+def test_long_python_is_not_deep():
+    table = "x = [\n" + "    (-1, a.b, lambda: 2, 'c' + d),\n" * 1_000 + "]\n"
+    assert not is_too_deep(table + "if a:\n    b.c()\nelif d:\n    e = -1\n" * 3_000)

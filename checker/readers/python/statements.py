@@ -11,6 +11,7 @@ from checker.core.facts import FileFacts, Setting, Skipped, Word
 from checker.core.source import Source
 from checker.engines.launchers import launchers
 from checker.readers.embedded import combined, command_facts, script_facts
+from checker.readers.python.depth import is_too_deep
 from checker.readers.python.syntax import Syntax, dotted, index_of, keywords, parse_python, positional
 from checker.readers.python.values import Value, Values
 from checker.readers.starts import find_starts
@@ -41,7 +42,8 @@ def read_statements(source: Source, tree: Tree) -> FileFacts:
     # Any function may hand on an engine's command line that was put together outside it.
     syntax = parse_python(source, None if find_starts(source, tree) else _sets_or_starts)
     if syntax is None:
-        return FileFacts(source.path, skipped=(Skipped(source.path, "it is not valid Python, so it was not read"),))
+        why = "it nests too deeply" if is_too_deep(source.text) else "it is not valid Python"
+        return FileFacts(source.path, skipped=(Skipped(source.path, f"{why}, so it was not read"),))
     reader = _Reader(syntax, tree)
     reader.run(syntax.module)
     while reader.functions:

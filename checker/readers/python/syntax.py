@@ -12,6 +12,7 @@ import libcst as cst
 
 from checker.core.source import Source, Span
 from checker.readers.python.abridged import abridged
+from checker.readers.python.depth import is_too_deep
 
 Token = cst.SimpleString | cst.FormattedStringText | cst.Name | cst.Integer | cst.Float
 _TOKENS = frozenset(get_args(Token))
@@ -129,11 +130,13 @@ class Syntax:
 
 @cache
 def parse_python(source: Source, matters: Callable[[str], object] | None = None) -> Syntax | None:
-    """None if the text is not valid Python. Both sides of a change share the result.
+    """None if the text is not valid Python, or nests too deeply. Both sides of a change share the result.
 
     With `matters`, a function whose text fails that test may come out empty.
     """
     read = Source(source.path, abridged(source.text, matters)) if matters else source
+    if is_too_deep(read.text):
+        return None
     try:
         return Syntax(read, cst.parse_module(read.text))
     except (cst.ParserSyntaxError, cst.CSTValidationError, RecursionError, UnicodeError):

@@ -123,30 +123,30 @@ def chain(shell: Shell, node: Chain) -> None:
 
 
 def _links(shell: Shell, whole: Chain, decision: Decision, rest: Sequence[tuple[str, Node]]) -> None:
+    last_or = max([index for index, link in enumerate(rest) if link[0] == "||"], default=-1)
     for index, (operator, node) in enumerate(rest):
         wanted = operator == "&&"
         if shell.dead:
             return
-        spend(len(rest) // 16)
-        if decision.verdict is None and _only_fails(shell, rest[index:]):
+        if decision.verdict is None and index > last_or and _only_fails(shell, rest[-1][1]):
             decision = Decision(True)
         if shell.survey:
             steps = (partial(shell.execute, node), lambda: None)
             choose(shell, decision, *(steps if wanted else steps[::-1]))
             decision = Decision(None) if decision.verdict in (None, wanted) else decision
         elif decision.verdict is None:
+            spend(len(rest))
             shell.fork(*(partial(_link_as, shell, whole, verdict, rest[index:]) for verdict in (wanted, not wanted)))
             return
         elif decision.verdict == wanted:
             decision = _link(shell, whole, decision, node, last=index == len(rest) - 1)
 
 
-def _only_fails(shell: Shell, rest: Sequence[tuple[str, Node]]) -> bool:
-    """Whether the failing branch of a chain can be ignored, as that of `make` can in `make && serve`."""
-    last = rest[-1][1]
+def _only_fails(shell: Shell, last: Node) -> bool:
+    """Whether the failing branch of a chain of `&&` can be ignored, as that of `make` can in `make && serve`."""
     program = getattr(last.words[0], "text", "") if type(last) is Simple and last.words else None
     decides = program in _JUMPS if program is not None else not isinstance(last, Pipeline | Subshell)
-    return not (shell.wanted or decides) and shell.ran_program and all(operator == "&&" for operator, _ in rest)
+    return not (shell.wanted or decides) and shell.ran_program
 
 
 def _link_as(shell: Shell, whole: Chain, verdict: bool, rest: Sequence[tuple[str, Node]]) -> None:
