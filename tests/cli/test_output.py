@@ -156,3 +156,21 @@ def test_a_patch_holds_no_credential_and_does_what_fix_does(repo, lines):
     repo.policy("check", "--fix")
     assert "+export SGLANG_" in patched
     assert repo.git("diff") == patched
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"a.sh": 'source ./settings\nvllm serve m --seed "$DB_PASS"\n', "settings": f"DB_PASS={MARK * 3}\n"},
+        {"a.py": f'DB_PASS = "{MARK * 3}"\ndef run():\n    subprocess.run(["vllm", "serve", "--seed", DB_PASS])\n'},
+        {
+            "map.yaml": f"kind: ConfigMap\nmetadata: {{name: a}}\ndata:\n  DB_PASS: {MARK * 3}\n",
+            "pod.yaml": "kind: Pod\nspec:\n  containers:\n  - command: [vllm, serve, m, --seed, $(DB_PASS)]\n"
+            "    envFrom: [configMapRef: {name: a}]\n",
+        },
+    ],
+)
+def test_a_credential_that_a_variable_brings_to_a_launch_is_hidden(repo, files):
+    repo.write(files)
+    (launch,) = repo.policy("launches", "--format", "json").json["launches"]
+    assert launch["argv"][-2:] == ["--seed", "*" * 12]

@@ -157,7 +157,7 @@ def _binding_references(side: Snapshot, index: Index) -> Iterator[comments.Refer
     own = {path for path in repinned(side) if _has_comments(path, index)}
     targets = {path for path in repinned(side) if not side.role(path)} if side.scope else set()
     names = set(map(posixpath.basename, targets))
-    for source in index.tree.find_all(sorted(own | _naming(side, targets, index))):
+    for source in index.tree.to_search(sorted(own | _naming(side, targets, index))):
         for reference in comments.references(source, index.tables, only_binding=True):
             is_due = source.path in own or posixpath.basename(reference.written) in names
             if is_due and not index.is_generated(source) and comments.stands_by_a_value(reference, source):
