@@ -7,13 +7,13 @@ from collections.abc import Iterable
 
 
 class FileNames:
-    """Names grouped by their last characters, so that one search rules out all that end alike, as in `.py`."""
+    """Names grouped by their endings, so that one search rules out all that end alike, as in `.py`."""
 
     def __init__(self, names: Iterable[str]) -> None:
         self._names = set(names)
         self._lengths: dict[str, set[int]] = defaultdict(set)
         for name in self._names:
-            self._lengths[name[-3:]].add(len(name))
+            self._lengths[name[max(name.rfind("."), 0) :]].add(len(name))
 
     def held_by(self, text: str) -> set[str]:
         found = set()

@@ -35,7 +35,7 @@ def _beside(tree: Tree, path: str) -> Iterator[str]:
     Compose files read their `.env` and each other, and pods read a ConfigMap or a Service.
     """
     folder, name = posixpath.split(path)
-    source = tree.find(path) if path.endswith(YAML) else None
+    source = tree.glance(path) if path.endswith(YAML) else None
     if name == ".env" or FILE_NAME.fullmatch(name):
         sign = "services"
     elif source and SHARED_KINDS.search(source.text):
@@ -56,7 +56,7 @@ def _of_builds(base: Tree, head: Tree, paths: Collection[str]) -> Iterator[str]:
     inside = (path for path in head.paths if f"{path}/".startswith(copied))
     programs = head.to_search(path for path in inside if path.endswith(".py") or is_script(head, path))
     yield from (source.path for source in programs if not source.path.endswith(".py") or may_matter(source, head))
-    manifests = head.find_all(path for own in manifests_by_folder(head).values() for path in own)
+    manifests = head.to_search(path for own in manifests_by_folder(head).values() for path in own)
     yield from (source.path for source in manifests if "build:" in source.text and "services:" in source.text)
 
 

@@ -46,7 +46,7 @@ def _source(side: Snapshot, path: str) -> Source | None:
     """An empty text stands for a file that is not there. A link or an unreadable file gives None."""
     if path not in side.tree.kinds:
         return Source(path, "")
-    return side.tree.find(path) if side.tree.resolve(path) == path else None
+    return side.tree.glance(path) if side.tree.resolve(path) == path else None
 
 
 def _is_same_to_callers(before: Source, after: Source, tree: Tree) -> bool:

@@ -18,7 +18,8 @@ from checker.readers.python import may_matter
 from checker.readers.registry import forms_named, is_readable, is_script
 from checker.repo.tree import LINK, SUBMODULE, Tree
 
-_NEVER_READ = (".md", ".rst", ".png", ".jpg", ".gif", ".svg", ".pdf")
+_COMPILED = (".c", ".cc", ".cpp", ".cu", ".cuh", ".h", ".hip", ".hpp", ".go", ".rs")
+_NEVER_READ = (".md", ".rst", ".png", ".jpg", ".gif", ".svg", ".pdf", *_COMPILED)
 _READ_FOR_SCRIPTS = (".patch", ".diff", ".txt", ".in")  # patches and requirements
 _SOURCED = (r"source(?<![\w-]source)[ \t]+([^\n;&|]*)", r"\.(?<![^\s;&|(]\.)[ \t]+([\"'$./\w][^\n;&|]*)")
 _ONLY_LISTS = re.compile(r"^\s*(?:COPY|ADD)\s|\bpytest\s[^;&|]*$")  # before a Python file that is not run

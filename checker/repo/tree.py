@@ -145,6 +145,10 @@ class Tree:
         except (UnreadableError, LimitError):
             return None
 
+    def glance(self, path: str) -> Source | None:
+        """Like `find`, but by `load`."""
+        return next(iter(self.to_search([path])), None)
+
     def needed(self, path: str) -> Source | None:
         """Like `find`, for a file that has no reader of its own to say that it is too large. Raises LimitError."""
         try:

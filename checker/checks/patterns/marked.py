@@ -61,9 +61,10 @@ def _mark(params: Params, text: str) -> tuple[str, int] | None:
 
 
 def _in_added_lines(params: Params, change: Change, path: str) -> Iterator[Fault]:
-    source, before = change.head.tree.find(path), change.base.tree.find(change.old_path(path))
+    source = change.head.tree.glance(path)
     if source is None or not _may_hold(params, source.text):
         return
+    before = change.base.tree.glance(change.old_path(path))
     old = {line.strip() for line in before.text.split("\n")} if before else set()
     for start, line in zip(source.line_starts, source.text.split("\n"), strict=True):
         if line.strip() not in old and (found := _mark(params, line)) and not matcher(params.skip_lines_in)(path):
@@ -80,8 +81,8 @@ def _is_revert(subject: str) -> bool:
 def _in_descriptions(params: Params, change: Change) -> Iterator[tuple[str, str]]:
     subjects = [message.strip().partition("\n")[0] for message in change.messages]
     for subject, message in zip(subjects, change.messages, strict=True):
-        undone = any(other.startswith(f'Revert "{subject}"') for other in subjects)
-        if not (undone or _is_revert(subject)) and (found := _mark(params, message.replace('Revert "', '"'))):
+        found = None if _is_revert(subject) else _mark(params, message.replace('Revert "', '"'))
+        if found and not any(other.startswith(f'Revert "{subject}"') for other in subjects):
             yield f"the message of the commit `{subject[:60]}`", found[0]
     if request := change.pull_request:
         parts = {"title": request.title, "body": re.sub(_NOT_THE_AUTHORS, "", request.body)}

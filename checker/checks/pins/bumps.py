@@ -15,6 +15,7 @@ from checker.checks.pins.locks import stale_entries
 from checker.checks.pins.moves import Move, moves
 from checker.checks.pins.pin import Pin, with_origins
 from checker.checks.pins.readers import format_of
+from checker.checks.pins.readers.python import may_hold_pin
 from checker.checks.pins.values import Value
 from checker.core.source import Source, Span
 from checker.project.change import Change
@@ -42,11 +43,12 @@ class _Sought:
 
     def _holds_value(self, source: Source) -> bool:
         """Python is slow to read, so only a file that has a whole value counts."""
-        needles = self._texts if is_python(source) else self._starts
-        if len(needles) > _MOST_SOUGHT:
-            return True
-        held = [needle for needle in needles if needle in source.text]
-        return any(not is_python(source) or re.search(rf"{re.escape(text)}(?!\.\w)", source.text) for text in held)
+        if not is_python(source):
+            return len(self._starts) > _MOST_SOUGHT or source.holds(*self._starts)
+        if len(self._texts) > _MOST_SOUGHT and not may_hold_pin(source.text, self.head.tables):
+            return False
+        held = (text for text in self._texts if text in source.text)
+        return any(re.search(rf"{re.escape(text)}(?!\.\w)", source.text) for text in held)
 
     def _pins(self, index: Index, wanted: Wanted) -> Iterator[Pin]:
         paths = [path for path in index.compared if index.zone(path) in self._zones]
@@ -81,7 +83,7 @@ class _Sought:
         """The pins of the same dependency at the base, whatever their value."""
         zone, old = self.head.zone(move.new.path), move.old
         named = self._at_base.get((zone, old.name or old.value.identity), ())
-        held = (pin for pin in named if _may_count(self.base.tree.source(pin.path), old))
+        held = (pin for pin in named if _may_count(self.base.tree.load(pin.path), old))
         return [pin for pin in held if _is_kin(pin, old)]
 
 

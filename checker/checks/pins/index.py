@@ -25,7 +25,8 @@ class Index:
         self.tables = load_tables(side.policy.tree)
 
     def pins(self, path: str) -> tuple[Pin, ...]:
-        return next((pins_of(source, self.tables) for source in self.tree.to_search([path])), ())
+        source = self.tree.glance(path)
+        return pins_of(source, self.tables) if source else ()
 
     def named(self, path: str, name: str) -> list[Pin]:
         return self.sorted_by(path, _NAME).get(name, [])

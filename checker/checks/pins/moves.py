@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from checker.checks.pins.index import Index, index_of
 from checker.checks.pins.pin import Pin
+from checker.checks.pins.repinned import may_differ
 from checker.checks.pins.values import MAY_BE_PINNED
 from checker.core.source import Source
 from checker.project.change import Change
@@ -34,11 +35,11 @@ def moves(change: Change) -> list[Move]:
 
 def _moves(change: Change, base: Index, head: Index) -> Iterator[Move]:
     for path in head.compared_of(sorted(change.changed)):
-        before, after = base.tree.find(change.old_path(path)), head.tree.find(path)
+        before, after = base.tree.glance(change.old_path(path)), head.tree.glance(path)
         if not (before and after):
             continue
         dropped = Counter(before.text.split("\n")) - Counter(after.text.split("\n"))
-        if any(map(MAY_BE_PINNED.search, dropped)):
+        if any(map(MAY_BE_PINNED.search, dropped)) and may_differ(before, after, head.tables):
             old, new = list(base.search([before.path])), list(head.search([path]))
             come = _slots(_only_in(new, old, after, before), after)
             for slot, gone in _slots(_only_in(old, new, before, after), before).items():

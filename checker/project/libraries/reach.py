@@ -73,7 +73,8 @@ def _texts(facts: FileFacts) -> Iterator[str]:
     for command in facts.commands:
         if command.program not in SILENT or command.redirects:
             targets = (redirect.target for redirect in command.redirects)
-            yield " ".join(word.text for word in (*command.words, *targets, command.stdin, command.directory) if word)
+            yield " ".join(word.text for word in (*command.words, *targets, command.directory) if word)
+            yield from command.stdin.text.split("\n") if command.stdin else ()
 
 
 class _Users:
