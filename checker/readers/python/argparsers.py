@@ -15,9 +15,9 @@ _OPEN = re.compile(
     r"|\.parse_args\((?!\)|argv\))|class \w+\([\w.]*ArgumentParser|[\"']-[\w-]*[\"']\s*,\s*(?:f[\"']|\*)"
 ).search
 _PARSERS = re.compile(
-    r"(\w+)\s*=\s*[\w.]*(?:ArgumentParser|add_subparsers|add_parser|_group)\(|(\w+)\.(?:add_argument|parse_args)\("
+    r"\b(\w+)\s*=\s*[\w.]*(?:ArgumentParser|add_subparsers|add_parser|_group)\(|\b(\w+)\.(?:add_argument|parse_args)\("
 ).findall
-_MADE = re.compile(r"([\w.]*Parser)\(").findall
+_MADE = re.compile(r"(?<![\w.])([\w.]*Parser)\(").findall
 
 
 @cache
@@ -38,7 +38,7 @@ def declared_options(source: Source) -> frozenset[str] | None:
 def _is_shared(text: str, parsers: set[str]) -> bool:
     """Whether a parser comes from, or goes to, a function of another file, which may add options."""
     own, names = set(re.findall(r"def (\w+)\(", text)), "|".join(sorted(parsers))
-    for found in re.finditer(rf"(?:([\w.]+)\(|,)\s*(?:\w+\s*=\s*)?(?:{names})\s*[,).]", text):
+    for found in re.finditer(rf"(?:(?<![\w.])([\w.]+)\(|,)\s*(?:\w+\s*=\s*)?(?:{names})\s*[,).]", text):
         if found[1] not in own:
             return True
     made_by = re.findall(rf"\b(?:{names})\s*=\s*([\w.]+)\(", text)

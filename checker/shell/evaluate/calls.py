@@ -23,8 +23,7 @@ from checker.shell.evaluate.machine import Exit, Shell
 from checker.shell.evaluate.paths import candidates, locate
 from checker.shell.evaluate.state import ARGUMENTS, UNSET, Array, Variable, items_of
 from checker.shell.evaluate.summary import Effects, effects_of, summaries_of, summarise
-from checker.shell.syntax.parser import parse
-from checker.shell.syntax.texts import Spliced
+from checker.shell.syntax.parser import parse, parse_built
 from checker.shell.syntax.tree import Function, Node
 from checker.shell.values import ScriptPath, pieces_of, script_path, unknown, variants
 
@@ -239,7 +238,7 @@ def run_text(shell: Shell, text: Word, span: Span) -> None:
     """Runs text that the script built."""
     readings = variants(text)
     spend(len(text.text) * len(readings))
-    scripts = [parse(Spliced(pieces, span)) for pieces in readings]
+    scripts = [parse_built(tuple(pieces), span) for pieces in readings]
     blocks = [script.body for script in scripts]
     if shell.survey and span.path == shell.path:
         shell.trace.faults += built_faults(shell, text, scripts, span)

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 
-from checker.core.facts import ReadFault
-from checker.core.source import Source, Text
+from checker.core.facts import ReadFault, Word
+from checker.core.source import Source, Span, Text
 from checker.shell.syntax.grammar import Parser
 from checker.shell.syntax.scanner import ParseError
 from checker.shell.syntax.slips import missing_dollars
@@ -20,6 +20,16 @@ _TEMPLATE_NAMES = (".j2", ".jinja", ".jinja2", ".tpl", ".tmpl", ".template", ".i
 
 @cache
 def parse(text: Text) -> Script:
+    return _parse(text)
+
+
+@lru_cache(maxsize=16)
+def parse_built(pieces: tuple[Word, ...], span: Span) -> Script:
+    """Text that a script builds. Most of it differs from one run of the script to the next, so little is kept."""
+    return _parse(Spliced(pieces, span))
+
+
+def _parse(text: Text) -> Script:
     read = Without(text, 0, len(text.text), r"\r(\n)") if "\r\n" in text.text else text
     parser = Parser(read)
     fatal = []
