@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Iterator, Sequence
-from functools import cache, cached_property
+from functools import cache, lru_cache
 from itertools import filterfalse
 from typing import Any
 
@@ -17,7 +17,7 @@ from checker.engines.records import Flag
 
 
 class Use(Struct, gc=False, eq=False, order=False):
-    """One occurrence of a flag. The launches that have it at the same place share one object."""
+    """One occurrence of a flag. Launches that have it at the same place mostly share one object."""
 
     name: str  # the option that it sets
     word: Word
@@ -101,6 +101,7 @@ class Options:
         self.leading: tuple[Word, ...] = ()  # the words before the first flag
         self.positional: list[Word] = []  # all that belong to no flag
         self.unread: list[Word] = []  # those that may hold any flags
+        self._uses_of: dict[str, tuple[Use, ...]] = {}  # by option
         self._unsettled = 0  # this many of the uses have an unread word after them
         for entry in filed:
             if entry and is_flag(entry[0].text):
@@ -129,13 +130,6 @@ class Options:
         """The uses of each option that has several."""
         return (uses for uses in self._uses_of.values() if len(uses) > 1)
 
-    @cached_property
-    def _uses_of(self) -> dict[str, tuple[Use, ...]]:
-        found: dict[str, tuple[Use, ...]] = {}
-        for use in self.uses:
-            found[use.name] = (*found[use.name], use) if use.name in found else (use,)
-        return found
-
     def _option(self, name: str) -> Option:
         unsettled = sum(use.name == name for use in self.uses[: self._unsettled]) if self._unsettled else 0
         return _option(self._uses_of[name], unsettled)
@@ -146,6 +140,8 @@ class Options:
         for item in items:
             uses, spare, unread = _read_item(self.dialect, item, filed)
             self.uses += uses
+            for use in uses:
+                self._uses_of[use.name] = self._uses_of.get(use.name, ()) + (uses if len(uses) == 1 else (use,))
             if unread:
                 self._mark_unread(*unread)
             if spare:
@@ -161,7 +157,7 @@ class Options:
             self._unsettled = len(self.uses)
 
 
-@cache
+@lru_cache(maxsize=1 << 10)
 def _read_item(dialect: Dialect, item: Item, filed: bool) -> tuple[tuple[Use, ...], tuple[Word, ...], tuple[Word, ...]]:
     """The uses that a flag makes, the words after it that are not its own, and the words that may hold any flags."""
     written, following = item

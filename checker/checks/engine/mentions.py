@@ -55,7 +55,6 @@ def gives_value(source: Source, place: Span) -> bool:
     return bool(re.fullmatch(r"\s*ENV\s+", before) or _VALUE_AFTER.match(source.text, place.end))
 
 
-@cache
 def tells_apart(source: Source, old: str, new: str) -> bool:
     """Whether a line picks variables by a part that only one of two names has, as `env | grep ^OLD_` does."""
     old_parts, new_parts = _parts(old), _parts(new)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Callable, Mapping
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 from checker.core.facts import Setting, Word
@@ -130,7 +130,7 @@ def _exported(word: Word) -> Possible:
     return ANYTHING if word.maybe else (word.text,) if _is_known(word) else _SOME
 
 
-@cache
+@lru_cache(maxsize=1 << 9)
 def _written(option: Option, flag: str, edition: Edition) -> Possible | None:
     """None if the release lacks the flag. A value that does not fit its flag is left to the rule on values."""
     if (record := edition.flag(flag)) is None:

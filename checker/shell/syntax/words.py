@@ -71,8 +71,8 @@ class WordParser(Scanner):
         group = found.lastindex or 0
         if group < _QUOTE:
             start, end = found.span(group)
-            return Word(found[group], Span(self.path, start, end)) if self.direct else self.value(start, end)
-        name, (start, inside), end = found[group], found.span(_QUOTE), found.end()
+            return Word(intern(found[group]), Span(self.path, start, end)) if self.direct else self.value(start, end)
+        name, (start, inside), end = intern(found[group]), found.span(_QUOTE), found.end()
         self.expanded.add(name)
         quoted, span = inside > start, self.span(start, end)
         return Template((Parameter(name, quoted, self.span(inside, end - 1) if quoted else span),), span)
