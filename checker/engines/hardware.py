@@ -14,7 +14,8 @@ from checker.config.tables import table
 from checker.engines.records import VERSION
 from checker.repo.tree import Tree
 
-Version = Annotated[str, Field(pattern=rf"^{VERSION}$")]
+# With `\d`, which takes the digits of every script, pydantic is slow to compile it.
+Version = Annotated[str, Field(pattern=f"^{VERSION}$".replace(r"\d", "[0-9]"))]
 
 
 class Vendor(Model):

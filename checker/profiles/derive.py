@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping
-from functools import cache
+from functools import cache, cached_property
 
 from checker.core.errors import LimitError, UsageError
 from checker.core.facts import Word
@@ -36,12 +36,15 @@ class Derivation:
             raise UsageError(f"{script.path} is not bash: {parsed.faults[0].message}")
         return cls(script, parsed.body, parsed.expanded)
 
+    @cached_property
+    def _named(self) -> list[tuple[Node, set[str] | None]]:
+        return [(statement, _names(statement)) for statement in self._body]
+
     @cache
     def part(self, name: str) -> Derivation:
         """The statements that bear on one name. They read few values, so many rows share their result."""
         needed, body = {name}, list[Node]()
-        for statement in reversed(self._body):
-            names = _names(statement)
+        for statement, names in reversed(self._named):
             if names is None:
                 return self
             if not needed.isdisjoint(names):

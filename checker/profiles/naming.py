@@ -26,8 +26,10 @@ _FROM_ELSEWHERE = re.compile(r"(?m)\$\{?[!@*1-9]|<<|\b(?:read|readarray|mapfile|
 
 def may_build(runner: Source, path: str, config: Config, text: str) -> bool:
     """Whether each word of a script's name can come from the runner or from a config, whose `text` is in lower case."""
-    if "*" not in text and not all(map(text.__contains__, _not_in_code(runner, path))):
-        return False
+    # The text holds the values unless it has an alias, and testing it first spares most of the work.
+    for lacking in () if "*" in text else (_not_in_code, _not_in_names):
+        if not all(map(text.__contains__, lacking(runner, path))):
+            return False
     return all(word in _values(config.node) for word in _not_in_names(runner, path))
 
 

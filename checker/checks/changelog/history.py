@@ -93,11 +93,19 @@ def undone_commit(change: Change, keys: Collection[str], log: Log) -> str | None
     made = _last_commit(change, paths=[f":(top,literal){path}" for path in paths]) if paths else None
     if made is None or made.parent is None:
         return None
-    earlier = Snapshot(_tree(change, made.parent), head.policy)
-    if any(earlier.tree.find(path) is not head.tree.find(path) for path in own) or _records(change, made, log, keys):
+    if not all(_is_as_in(change, made.parent, path) for path in own) or _records(change, made, log, keys):
         return None
+    earlier = Snapshot(_tree(change, made.parent), head.policy)
     same = all(key in earlier.configs and earlier.configs[key].node.data == head.configs[key].node.data for key in keys)
     return made.commit if same else None
+
+
+def _is_as_in(change: Change, commit: str, path: str) -> bool:
+    """Whether a file of the head is as it was in a commit."""
+    assert change.history
+    git, head = change.history.git, change.head.tree
+    blob = git.ask("rev-parse", "--verify", "--quiet", f"{commit}:{path}")
+    return blob is not None and GitTree(git, [("100644", blob, path)], head.sources).find(path) is head.find(path)
 
 
 def _records(change: Change, made: Origin, log: Log, keys: Collection[str]) -> bool:
