@@ -161,6 +161,12 @@ def moved_findings(size: int) -> Case:
     return Case({"a.sh": HEAD + lines(f"echo @\n{SERVE}", size)}, {"a.sh": HEAD + lines(SERVE, size)})
 
 
+def bumps(size: int, pin: str, copy: str) -> Case:
+    """Each pin moves from `1.@.0` to `1.@.1`, and its copy stays."""
+    base = {"requirements.txt": lines(pin, size), "a.sh": lines(copy, size)}
+    return Case({**base, "requirements.txt": lines(pin.replace(".0\n", ".1\n"), size)}, base)
+
+
 def folders(size: int, texts: Files) -> Direction:
     """Many copies of a few files."""
 
@@ -212,6 +218,12 @@ DIRECTIONS = {
     "fixes": repeating(50, "a.sh", OLD_HEAD, f"{OLD_SERVE} --cuda-graph-max-bs @\n", fix=True),
     "lines of a fix": repeating(100, "a.sh", OLD_HEAD, "export SGL_ENABLE_JIT_DEEPGEMM=1\n", OLD_SERVE, fix=True),
     "moved findings": Direction(50, moved_findings),
+    "partial bumps": Direction(300, lambda size: bumps(size, "p@x==1.@.0\n", "pip install p@x==1.@.0\n")),
+    "bumps of one version": Direction(300, lambda size: bumps(size, "p@x==1.2.0\n", "pip install p@x==1.2.0\n")),
+    "bumps of one package": Direction(300, lambda size: bumps(size, "p==1.2.0\n", "pip install p==1.2.0\n")),
+    "bumps with comments": Direction(
+        200, lambda size: bumps(size, "# Keep in sync with a.sh\np@x==1.@.0\n\n", "pip install p@x==1.@.0\n")
+    ),
     "scripts": files(100, "s@.sh", HEAD + SERVE),
     "users of a library": files(
         100, "s@.sh", f"{HEAD}source lib.sh\nserve @\n", {"lib.sh": 'serve() { vllm serve "$1" --bad; }\n'}

@@ -23,6 +23,7 @@ _NEVER_READ = (".md", ".rst", ".png", ".jpg", ".gif", ".svg", ".pdf", *_COMPILED
 _READ_FOR_SCRIPTS = (".patch", ".diff", ".txt", ".in")  # patches and requirements
 _SOURCED = (r"source(?<![\w-]source)[ \t]+([^\n;&|]*)", r"\.(?<![^\s;&|(]\.)[ \t]+([\"'$./\w][^\n;&|]*)")
 _ONLY_LISTS = re.compile(r"^\s*(?:COPY|ADD)\s|\bpytest\s[^;&|]*$")  # before a Python file that is not run
+_MANY_NAMES = 50  # for which searching a Python file costs more than telling whether it is read at all
 _VARIABLE = r"\$(?:\{[^{}\s]*\}|\w+)"
 
 
@@ -68,8 +69,11 @@ def with_users(side: Snapshot, touched: Iterable[str], shared: bool = True) -> s
         fresh = {path for path in fresh if not is_dockerfile(path)}
     names = FileNames(sought := set(map(posixpath.basename, sought)))
     python = side.tree.may_hold((path for path in possible if path.endswith(".py") and path not in paths), sought)
-    programs = (user for user in side.tree.to_search(python) if _named(side.tree, user, names, set()))
-    return paths | {program.path for program in programs if may_matter(program, side.tree)}
+    programs = side.tree.to_search(python)
+    if len(sought) <= _MANY_NAMES:
+        programs = [program for program in programs if names.held_by(program.text)]
+    programs = [program for program in programs if may_matter(program, side.tree)]
+    return paths | {program.path for program in programs if _named(side.tree, program, names, set())}
 
 
 @cache

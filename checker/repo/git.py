@@ -75,22 +75,20 @@ class Git:
         return ((head[:6], head[7:-2], path) for head, _, path in records)
 
     @cached_property
-    def _checked_out(self) -> dict[str, str]:
+    def checked_out(self) -> dict[str, str]:
         """The object id of each file that is on the disk as it is in the index."""
         edited = set(self.records("diff-files", "--name-only", "-z", "--ignore-submodules"))
         return {path: object_id for _, object_id, path in self.index_entries() if path not in edited}
 
     @cache
-    def blobs_without(self, needles: frozenset[str], endings: frozenset[str]) -> set[str]:
-        """Blobs that are sure to hold none of some strings, of the files with some endings.
+    def files_without(self, needles: frozenset[str], endings: frozenset[str]) -> set[str]:
+        """The tracked files with some endings that hold none of some strings, as they are on the disk.
 
-        Git searches their copies on the disk, which is several times quicker than unpacking them. It passes over what
-        it takes for binary, such as UTF-16, and what is not checked out.
+        Git passes over what it takes for binary, such as UTF-16, and what is not checked out.
         """
         command = ("grep", "--threads=1", "--no-color", "--no-recurse-submodules", "-LIzF", "-f", "-")
         status, output, _ = self._run(*command, "--", *(f"*.{end}" for end in endings), stdin="\n".join(needles))
-        paths = output.split("\0") if status == 0 else ()
-        return {object_id for path in paths if (object_id := self._checked_out.get(path))}
+        return set() if status else set(output.split("\0")[:-1])
 
     def left_out(self) -> set[str]:
         """The files that a sparse checkout keeps off the disk."""

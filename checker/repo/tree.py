@@ -174,7 +174,15 @@ class Tree:
 
     def may_hold(self, paths: Iterable[str], needles: Iterable[str]) -> list[str]:
         """The paths, less any that can be told without reading to hold none of some strings."""
-        return list(paths)
+        paths, needles = list(paths), frozenset(needles)
+        unread = Counter(path.rpartition(".")[2] for path in paths if path not in self._opened)
+        endings = frozenset(ending for ending, count in unread.items() if count > _WORTH_A_SEARCH and ending.isalnum())
+        is_worth = endings and 0 < len(needles) <= _MOST_NEEDLES and all(map(str.isascii, needles))
+        without = self._without(needles, endings) if is_worth else set()
+        return [path for path in paths if path not in without]
+
+    def _without(self, needles: frozenset[str], endings: frozenset[str]) -> set[str]:
+        return set()
 
 
 class GitTree(Tree):
@@ -213,14 +221,10 @@ class GitTree(Tree):
         self._git.read_ahead([objects[path] for path in files if (path, objects[path]) not in opened])
         return super().to_search(paths)
 
-    def may_hold(self, paths: Iterable[str], needles: Iterable[str]) -> list[str]:
-        paths, needles, opened = list(paths), frozenset(needles), self.sources.versions
-        unread = Counter(path.rpartition(".")[2] for path in paths if (path, self.objects.get(path)) not in opened)
-        endings = frozenset(ending for ending, count in unread.items() if count > _WORTH_A_SEARCH and ending.isalnum())
-        if not (endings and 0 < len(needles) <= _MOST_NEEDLES and all(map(str.isascii, needles))):
-            return paths
-        without = self._git.blobs_without(needles, endings)
-        return [path for path in paths if self.objects.get(path) not in without]
+    def _without(self, needles: frozenset[str], endings: frozenset[str]) -> set[str]:
+        """A copy on the disk answers for its blob, since searching that is several times quicker than unpacking."""
+        lacking = self._git.files_without(needles, endings)
+        return {path for path in lacking if self.objects.get(path, "") == self._git.checked_out.get(path)}
 
 
 class WorkTree(Tree):
@@ -256,6 +260,9 @@ class WorkTree(Tree):
             if record[0] == "S":  # left out by a sparse checkout, so it is read from the index
                 self._not_checked_out[record[2:]] = ""
             yield record[2:]
+
+    def _without(self, needles: frozenset[str], endings: frozenset[str]) -> set[str]:
+        return self._git.files_without(needles, endings) if self._git else set()
 
     def _walk(self) -> Iterable[str]:
         for directory, folders, files in os.walk(self.root):

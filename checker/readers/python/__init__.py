@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import cache
 
 from checker.config.vocabulary import load_vocabulary
 from checker.core.facts import FileFacts
@@ -19,6 +20,7 @@ def read_python(source: Source, tree: Tree, _standalone: bool) -> FileFacts:
     return read_statements(source, tree)
 
 
+@cache
 def may_matter(source: Source, tree: Tree) -> bool:
     """Whether the text sets a variable or runs a program that the vocabulary names, or starts an engine."""
     if is_test(source.path):
