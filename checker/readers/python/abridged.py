@@ -1,4 +1,4 @@
-"""Python text without the functions that a reader has no use for, since libcst's time grows with the text."""
+"""Python text without the functions, classes and imports that a reader has no use for, since libcst is slow."""
 
 from __future__ import annotations
 
@@ -9,31 +9,35 @@ from collections.abc import Callable, Iterator
 _LINE_OF_CODE = re.compile(
     r'''"""(?s:[^"\\]|\\.|"(?!""))*"""|"(?:[^"\\\n]|\\\r?\n|\\.)*"'''
     r"""|'''(?s:[^'\\]|\\.|'(?!''))*'''|'(?:[^'\\\n]|\\\r?\n|\\.)*'"""
-    r"|#.*|\n(?P<indent>[ \t]*)(?=[^\s#)\]}])(?P<function>(?:async )?def )?"
+    r"|#.*|\n(?P<indent>[ \t]*)(?=[^\s#)\]}])(?:(?:async )?(?P<keyword>def|class|import|from) )?"
 )
-_EMPTY_FUNCTION = "def _():0"
+_EMPTY_FUNCTION = "def _():0"  # a decorator may stand above it
 
 
 def abridged(text: str, matters: Callable[[str], object]) -> str:
-    """Each function that does not matter becomes an empty one. All else keeps its place."""
+    """Each of those whose text does not matter becomes an empty statement. All else keeps its place."""
     parts, kept = [], 0
-    for start, end in _functions(text):
-        if not matters(text[start:end]) and end - start >= len(_EMPTY_FUNCTION):
-            parts += [text[kept:start], _EMPTY_FUNCTION.ljust(end - start)]
-            kept = end
+    for keyword, start, end in _definitions(text):
+        written, empty = text[start:end], _EMPTY_FUNCTION if keyword in ("def", "class") else "0"
+        if not matters(written) and len(written) >= len(empty):
+            written = empty.ljust(len(written))
+        elif keyword == "class":
+            written = abridged(written, matters)
+        parts += [text[kept:start], written]
+        kept = end
     return "".join([*parts, text[kept:]])
 
 
-def _functions(text: str) -> Iterator[tuple[int, int]]:
-    """Where the outermost functions and methods start and end, going by their indentation."""
-    start, indent = None, 0
+def _definitions(text: str) -> Iterator[tuple[str, int, int]]:
+    """The keyword, start and end of the outermost ones after the first line, going by their indentation."""
+    opening = None
     for line in _LINE_OF_CODE.finditer(text):
         if line["indent"] is None:
             continue
-        if start is not None and len(line["indent"]) <= indent:
-            yield start, line.start()
-            start = None
-        if start is None and line["function"]:
-            start, indent = line.start("function"), len(line["indent"])
-    if start is not None:
-        yield start, len(text)
+        if opening and len(line["indent"]) <= len(opening["indent"]):
+            yield opening["keyword"], opening.end("indent"), line.start()
+            opening = None
+        if opening is None and line["keyword"]:
+            opening = line
+    if opening:
+        yield opening["keyword"], opening.end("indent"), len(text)

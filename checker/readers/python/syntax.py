@@ -132,7 +132,7 @@ class Syntax:
 def parse_python(source: Source, matters: Callable[[str], object] | None = None) -> Syntax | None:
     """None if the text is not valid Python, or nests too deeply. Both sides of a change share the result.
 
-    With `matters`, a function whose text fails that test may come out empty.
+    With `matters`, a function, class or import whose text fails that test may come out empty.
     """
     read = Source(source.path, abridged(source.text, matters)) if matters else source
     if is_too_deep(read.text):
