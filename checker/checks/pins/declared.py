@@ -169,14 +169,14 @@ def _has_comments(path: str, index: Index) -> bool:
 
 
 def _naming(side: Snapshot, targets: set[str], index: Index) -> set[str]:
-    """Files that name one of the targets. Recipes that name a file which has a reader are in scope already."""
+    """Other files that name one of the targets. Recipes that name a file which has a reader are in scope already."""
     if not targets:
         return set()
     names, in_scope = FileNames(map(posixpath.basename, targets)), all(map(forms_named, targets))
     paths = (path for path in index.tree.paths if _has_comments(path, index))
     others = (path for path in paths if not (in_scope and index.zone(path) == "independent" and forms_named(path)))
     searched = {*others, *(path for path in side.paths if _has_comments(path, index))}
-    sources = index.tree.to_search(index.tree.may_hold(searched, map(posixpath.basename, targets)))
+    sources = index.tree.to_search(index.tree.may_hold(searched - targets, map(posixpath.basename, targets)))
     return {source.path for source in sources if names.held_by(source.text)}
 
 

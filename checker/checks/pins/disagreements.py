@@ -36,8 +36,8 @@ def disagreements(side: Snapshot) -> Iterator[tuple[Pin, Pin]]:
 def _among_copies(side: Snapshot) -> Iterator[tuple[Pin, Pin]]:
     index = index_of(side)
     indexes = [index, index_of(side.other)] if side.other else [index]
-    names = {pin.name for either in indexes for pin in _candidates(repinned(side), either)}
-    names = {name for name in names if is_repinned(side, name)}
+    pins = (pin for either in indexes for pin in _candidates(repinned(side), either))
+    names = {pin.name for pin in pins if is_repinned(side, pin)}
     if not names:
         return
     groups = defaultdict(list)

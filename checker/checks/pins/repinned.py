@@ -12,11 +12,11 @@ from checker.checks.pins.pin import Pin
 from checker.checks.pins.readers import format_of
 from checker.checks.pins.readers.python import may_hold_pin
 from checker.checks.pins.tables import Tables
-from checker.checks.pins.values import MAY_BE_PINNED
 from checker.core.source import Source, Span
 from checker.project.snapshot import Snapshot
 
-_LINES_ABOVE = 3
+_MOST_COMPARED = 300  # files, past which comparing their pins costs more than judging them all
+_NEAR = range(-3, 4)  # lines
 
 
 def repinned(side: Snapshot) -> list[str]:
@@ -24,57 +24,56 @@ def repinned(side: Snapshot) -> list[str]:
     return list(_differing(side, side.other)) if side.other else side.paths
 
 
-def is_repinned(side: Snapshot, name: str) -> bool:
-    """Whether a dependency of the `repinned` files is among those that differ."""
-    return side.other is None or name in _names(side, side.other)
+def is_repinned(side: Snapshot, pin: Pin) -> bool:
+    """Whether a pin of the `repinned` files may be among those that differ."""
+    names = _differing(side, side.other)[pin.path] if side.other else None
+    return names is None or pin.name in names
 
 
 @cache
-def _names(side: Snapshot, other: Snapshot) -> set[str]:
-    return {pin.name for pins in _differing(side, other).values() for pin in pins}
-
-
-@cache
-def _differing(side: Snapshot, other: Snapshot) -> dict[str, list[Pin]]:
+def _differing(side: Snapshot, other: Snapshot) -> dict[str, set[str] | None]:
     touched = sorted(side.scope.touched) if side.scope else []
-    paths = (path for path in touched if format_of(path) and side.role(path) != "changelog")
-    return {path: pins for path in paths if (pins := _in_one_only(path, index_of(side), index_of(other)))}
+    paths = [path for path in touched if format_of(path) and side.role(path) != "changelog"]
+    if len(paths) > _MOST_COMPARED:
+        return dict.fromkeys(paths)
+    found = {path: _names_differing(path, index_of(side), index_of(other)) for path in paths}
+    return {path: names for path, names in found.items() if names is None or names}
 
 
-def _in_one_only(path: str, ours: Index, theirs: Index) -> list[Pin]:
-    """The pins of a file that one side lacks, or that a comment ties to another file on one side only."""
+def _names_differing(path: str, ours: Index, theirs: Index) -> set[str] | None:
+    """The pins that one side lacks, or that a comment ties to another file on one side only. None stands for any."""
     own, other = ours.tree.glance(path), theirs.tree.glance(path)
-    found = [pin for _, pin in _declared(own, ours) ^ _declared(other, theirs)]
+    found = {pin.name for _, pin in _declared(own, ours) ^ _declared(other, theirs)}
     if ours.side.role(path):  # its pins are copies of nothing, and no comment can point at them
         return found
     if own and other and ours.is_generated(own) != theirs.is_generated(other):
-        return [*ours.pins(path), *theirs.pins(path)]
+        return None
     if not may_differ(own, other, ours.tables):
         return found
+    if format_of(path) == "python":
+        return None
     before, after = Counter(_unplaced(ours.pins(path))), Counter(_unplaced(theirs.pins(path)))
-    return [*found, *(before - after), *(after - before)]
+    return found | {pin.name for pin in (before - after) + (after - before)}
 
 
 @cache
 def may_differ(first: Source | None, second: Source | None, tables: Tables) -> bool:
     """A quick test of two versions of a file. In Python, which is slow to read, a pin is named close to its value."""
-    versions = [source for source in (first, second) if source]
-    if not any(map(is_python, versions)):
-        return _code(first) != _code(second)
-    if not any(may_hold_pin(source.text, tables) for source in versions):
-        return False
-    differing = _around_values(_code(first)) ^ _around_values(_code(second))
-    return any(may_hold_pin("\n".join(lines), tables) for lines in differing)
+    before, after = (source.text.split("\n") if source else [] for source in (first, second))
+    if not any(source and is_python(source) for source in (first, second)):
+        return list(filter(_is_code, before)) != list(filter(_is_code, after))
+    old, new = Counter(before), Counter(after)
+    edited = {line for line, _ in old.items() ^ new.items() if _is_code(line)}
+    for lines in (before, after):
+        numbers = [number for number, line in enumerate(lines) if line in edited]
+        near = {number + offset for number in numbers for offset in _NEAR if 0 <= number + offset < len(lines)}
+        if may_hold_pin("\n".join([lines[number] for number in sorted(near)]), tables):
+            return True
+    return False
 
 
-def _code(source: Source | None) -> list[str]:
-    lines = source.text.split("\n") if source else []
-    return [line for line in lines if line.strip() and not line.lstrip().startswith("#")]
-
-
-def _around_values(lines: list[str]) -> set[tuple[str, ...]]:
-    valued = (number for number, line in enumerate(lines) if MAY_BE_PINNED.search(line))
-    return {tuple(lines[max(number - _LINES_ABOVE, 0) : number + 1]) for number in valued}
+def _is_code(line: str) -> bool:
+    return line.lstrip()[:1] not in ("", "#")
 
 
 def _declared(source: Source | None, index: Index) -> set[tuple[str, Pin]]:
