@@ -20,8 +20,10 @@ _EXPANDED = re.compile(r"\$\{?(\w+)")
 _BARE = re.compile(r"(?<![\w$])(?<!\$\{)\w+|(?<=\$\{)\w+(?=:?=)")
 _MESSAGE = re.compile(r"""\s*echo "[^"]*"(?: >&2)?\s*""")
 _FUNCTION = re.compile(r"(?m)^[ \t]*(?:function\s+(\w+)|(\w+) *\( *\))")
-# An argument, an indirect name, input, or a word or a list that goes on in the next line.
-_FROM_ELSEWHERE = re.compile(r"(?m)\$\{?[!@*1-9]|<<|\b(?:read|readarray|mapfile|eval)\b|(?:\S|\bfor\b.*)\\\r?$")
+# An argument, an indirect name, input, a match, or a word or a list that goes on in the next line.
+_FROM_ELSEWHERE = re.compile(
+    r"(?m)\$\{?[!@*1-9]|<<|\b(?:read|readarray|mapfile|eval|BASH_REMATCH)\b|(?:\S|\b(?:for|printf)\b.*)\\\r?$"
+)
 
 
 def may_build(runner: Source, path: str, config: Config, text: str) -> bool:
@@ -73,9 +75,15 @@ def _lowered(runner: Source) -> str:
 @cache
 def _ends(runner: Source, suffix: str) -> list[tuple[str, str]]:
     """The lines in which a name ends in a suffix, each with as much of that name's end as is written out."""
-    lines = (line for line in _code(runner).split("\n") if suffix in line)
-    words = ((line, word) for line in lines for word in re.findall(r"\$\{?\w+:?-?|([\w.-]+)", line))
-    return [(line, word) for line, word in words if word.endswith(suffix)]
+    code, ends = _code(runner), []
+    rewritten = set(re.findall(r"\$\{(\w+)/", code))
+    for line in code.split("\n"):
+        if ".$" in line or (suffix in line and not rewritten.isdisjoint(_ASSIGNED.findall(line))):
+            ends.append((line, ""))  # as in `name.$EXT`, or before `${NAME/old/new}`
+        elif suffix in line:
+            words = re.findall(r"\$\{?\w+:?-?|%[sd]|([\w.-]+)", line)
+            ends += [(line, word) for word in words if word.endswith(suffix)]
+    return ends
 
 
 @cache

@@ -259,3 +259,18 @@ def test_a_route_is_found_again_when_what_the_runner_sources_changes():
     edits = {"runners/pick.sh": f"script={FOLDER}absent.sh\n"}
     assert verdicts(files) == []
     assert verdicts(files, edits) == [("recipe/missing-file", "error")]
+
+
+@pytest.mark.parametrize(
+    "runner",
+    [
+        f"KIND=sh\nbash {NAME}_big.$KIND",
+        f"name={NAME}.sh\nbash ${{name/h200/h200_big}}",
+        f'printf -v name "%s_%s.sh" {NAME} big\nbash $name',
+        f'printf -v name "%s_%s.sh" {NAME} \\\n  big\nbash $name',
+        f"[[ size-big =~ size-(.*) ]]\nbash {NAME}_${{BASH_REMATCH[1]}}.sh",
+    ],
+)
+def test_an_edit_reaches_its_config_however_the_runner_builds_the_name(runner):
+    own = SCRIPT.replace(".sh", "_big.sh")
+    assert verdicts({**started(runner), own: SERVE}, {own: ("$TP", "4")}) == [("recipe/mismatch", "error")]
