@@ -5,8 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from checker.linter.run import check_change
-from tests.profiles.samples import MASTER, MULTI, SCRIPT, SERVE, disaggregated, master
-from tests.support import as_json, change, places, report
+from tests.profiles.samples import KEY, MASTER, MULTI, SCRIPT, SERVE, disaggregated, master
+from tests.support import as_json, change, findings, places, report
 
 PIP = "pip install --break-system-packages {}\n".format
 
@@ -242,3 +242,28 @@ def test_each_library_edit_is_checked_as_a_whole_tree_would_be(edit):
 @histories(QUIET_EDITS + LOUD_EDITS)
 def test_several_library_edits_are_too(earlier, later):
     assert_narrow_equals_whole({**LIBRARY_FILES, "perf-changelog.yaml": "[]\n"}, earlier, later)
+
+
+WITH_MORE = f"{SERVE[:-1]} $MORE\n"
+WRONG = ("MORE=;", "MORE=--no-such-flag;")
+
+
+@pytest.mark.parametrize(
+    ("library", "script", "edit", "rule"),
+    [
+        ("tune() { MORE=; }", "tune\n" + WITH_MORE.replace("-m", "-u -m", 1), WRONG, "flag/unknown"),
+        ("tune() { MORE=; }", "tune\n" + WITH_MORE.replace("python3", "torchrun --nnodes 1"), WRONG, "flag/unknown"),
+        ("tune() { MORE=; }", f"tune\nprofiled {WITH_MORE}", WRONG, "flag/unknown"),
+        ("tune() { MORE=; }", f"if true; then serve() {{ {WITH_MORE}}}; fi\ntune\nserve\n", WRONG, "flag/unknown"),
+        ("tune_sglang() { MORE=; }", f'tune_"$FRAMEWORK"\n{WITH_MORE}', WRONG, "flag/unknown"),
+        ("tune::sglang() { MORE=; }", f"tune::$FRAMEWORK\n{WITH_MORE}", WRONG, "flag/unknown"),
+        ("sglang_tune() { MORE=; }", f'"$FRAMEWORK"_tune\n{WITH_MORE}', WRONG, "flag/unknown"),
+        ("SGLANG_MORE=;", f"name=${{FRAMEWORK^^}}_MORE\nMORE=${{!name}}\n{WITH_MORE}", WRONG, "flag/unknown"),
+        ("RETRIES=1", f'MORE="--page-size 1"\n{WITH_MORE}', ("RETRIES=1", "IFS=,"), "flag/invalid-value"),
+        ("show() { echo $SGLANG_OWN; }", f"export SGLANG_OWN=1\n{SERVE}", ("$SGLANG_OWN", ""), "env/unread"),
+        ("pick() { SIZE=1; }", f"set -u\nSIZES=1\necho $SIZE\n{SERVE}", ("SIZE=1", ":"), "shell/unset-variable"),
+    ],
+)
+def test_a_library_edit_reaches_a_script_that_meets_it_in_a_roundabout_way(library, script, edit, rule):
+    files = {MASTER: master(), LIBRARY: f"{library}\n", SCRIPT: SOURCE + script}
+    assert [finding["configs"] for finding in findings(files, {LIBRARY: edit}, rule=rule)] == [[KEY]]

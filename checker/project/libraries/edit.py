@@ -48,6 +48,13 @@ class Library:
     def calls(self) -> set[str]:
         return {name for part in self.parts for name in summarise(part).calls}
 
+    @cached_property
+    def uses(self) -> set[tuple[str, str]]:
+        """Each variable that it reads or sets anywhere, with which of the two it does."""
+        summaries = list(map(summarise, self.parts))
+        read = {(name, "reads") for summary in summaries for name in summary.reads}
+        return read | {(name, "sets") for summary in summaries for name in summary.assigns}
+
     def effects(self, name: str) -> Effects:
         return effects_of(self.functions[name], self.functions, self._needles)
 
@@ -83,11 +90,18 @@ class LibraryEdit:
         """Those that the edit sets at the top level."""
         return {name for part in self.statements for name in summarise(part).assigns}
 
+    @cached_property
+    def dropped(self) -> set[str]:
+        """The variables in upper case that the library no longer reads, or no longer sets."""
+        return {name for name, _ in self.old.uses - self.new.uses if name.isupper()}
+
     @property
     def is_confined(self) -> bool:
         """Whether a script can notice it only by naming one of `variables`, or by calling one of `affected`."""
         before, after = self.old.source, self.new.source
         if parse(before).broken or parse(after).broken or _our_comments(before) != _our_comments(after):
+            return False
+        if "IFS" in self.variables:  # it bears on words that do not name it
             return False
         others = {*self.old.top_level, *self.new.top_level}.difference(self.statements)
         return all(map(_is_harmless, self.statements)) and not any(self.variables & names_in(part) for part in others)

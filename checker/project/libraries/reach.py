@@ -29,7 +29,8 @@ from checker.shell.syntax.tree import Block
 from checker.shell.syntax.walk import nodes_in
 
 _EXPORTS_ALL = re.compile(r"allexport|set(?<!\wset) +-[A-Za-z]*a")
-_BUILT_NAME = re.compile(r"(?<![\w$/.{-])(\w+_)\$|\}(_\w+)(?![\w./])")  # as in `setup_$ENGINE`
+# As in `setup_$ENGINE` or `"$ENGINE"_setup`.
+_BUILT_NAME = re.compile(r'(?<![\w$/.{:-])(\w[\w:-]*[_:-])"?\$|[}"]([_:-][\w:-]+)(?![\w./:-])')
 
 
 class Reach(NamedTuple):
@@ -50,7 +51,7 @@ def library_reach(base: Snapshot, head: Snapshot, path: str) -> Reach | None:
     if not (edit.affected or edit.changes_top_level):
         return Reach(set(), frozenset())
     users = _Users(Scripts(head, edit.new), edit)
-    if users.may_use_variables() or users.may_read_output() or users.builds_a_name(after):
+    if users.may_use_variables() or users.may_read_output() or _builds_a_name(after, edit.affected):
         return None
     return Reach({user.path for user in users.scripts.sources if users.meets(user)}, edit.involved)
 
@@ -84,14 +85,17 @@ class _Users:
         self.scripts, self.edit = scripts, edit
         self._name = posixpath.basename(edit.new.source.path)
         self._naming = [user for user in scripts.sources if self._name in user.text]
-        self._affected = _any_word(edit.affected)
+        self._affected, self._dropped = _any_word(edit.affected), _any_word(edit.dropped)
 
     def may_use_variables(self) -> bool:
         """Whether a variable that the top level sets may be one that is given, exported or read elsewhere."""
         if not self.edit.variables:
             return False
-        if any(_EXPORTS_ALL.search(source.text) for source in (self.edit.new.source, *self._naming)):
-            return True
+        for source in (self.edit.new.source, *self._naming):
+            if _EXPORTS_ALL.search(source.text):
+                return True
+            if "${!" in source.text and _builds_a_name(source, self.edit.variables):
+                return True
         names = _any_word(self.edit.variables)
         texts = (self.scripts.given, *(user.text for user in self.scripts.sources))
         return any(names.search(text) for text in texts if any(name in text for name in self.edit.variables))
@@ -106,7 +110,7 @@ class _Users:
             return self._name in user.text and bool(self._affected.search(user.text))
         if not self.edit.affected or self.scripts.is_idle(user):
             return False
-        if self.builds_a_name(user):
+        if _builds_a_name(user, self.edit.affected) or self._dropped.search(user.text):
             return True
         if not any(function in user.text for function in self.edit.affected):
             return False
@@ -141,10 +145,6 @@ class _Users:
                     pending.append(((self.edit.new.functions[name].body,), site))
         return False
 
-    def builds_a_name(self, user: Source) -> bool:
-        parts = _BUILT_NAME.findall(user.text) if "_$" in user.text or "}_" in user.text else ()
-        return any(name.startswith(start) and name.endswith(end) for start, end in parts for name in self.edit.affected)
-
     def _calls(self, body: Block, start: Site, names: re.Pattern[str], user: Source) -> Iterator[tuple[str, Site]]:
         """The calls of some functions. One that is named in another way may be called anywhere."""
         explained = set[int]()
@@ -178,6 +178,12 @@ class _Users:
         effects = self.edit.new.effects(name)
         matters = site.early and (effects.exports or not expanded.isdisjoint(effects.assigns))
         return site.tested or site.captured or effects.launches or matters
+
+
+def _builds_a_name(script: Source, names: Iterable[str]) -> bool:
+    """Whether a script may put one of some names together from a variable and text."""
+    parts = set(_BUILT_NAME.findall(script.text))
+    return any(name.startswith(start) and name.endswith(end) for name in names for start, end in parts)
 
 
 def _any_word(names: Iterable[str]) -> re.Pattern[str]:

@@ -6,6 +6,7 @@ import posixpath
 import re
 from fnmatch import fnmatchcase
 from functools import cache, cached_property
+from itertools import takewhile
 
 from checker.core.facts import Word
 from checker.core.file_names import FileNames
@@ -19,6 +20,7 @@ from checker.readers.registry import is_script
 from checker.shell import limits
 from checker.shell.evaluate.call_sites import ANYWHERE, Site, Walk, commands_in, program_of
 from checker.shell.evaluate.children import SCRIPT_ENDINGS, leads_to_engine
+from checker.shell.evaluate.programs import SILENT
 from checker.shell.evaluate.wrappers import PROGRAMS, SHELLS
 from checker.shell.syntax.parser import parse
 from checker.shell.syntax.tree import Function, Simple
@@ -77,16 +79,21 @@ class Scripts:
         def may_launch(command: Simple) -> bool:
             return program_of(command) in launching or self._may_launch(command)
 
-        bodies = {name: commands_in(function) for name, function in functions_in(user).items()}
-        while more := {name for name in bodies.keys() - launching if any(map(may_launch, bodies[name]))}:
+        bodies = [(node.name, commands_in(node)) for node in nodes_in(parse(user).body) if type(node) is Function]
+        while more := {name for name, body in bodies if name not in launching and any(map(may_launch, body))}:
             launching |= more
         names_engine = any(needle in user.text for needle in self._needles)
         return Walk(may_launch, loops=names_engine and not self.is_helper(user))
 
     def _may_launch(self, command: Simple) -> bool:
         program = posixpath.basename(program_of(command))
+        written = " ".join(getattr(word, "text", "") for word in command.words)
+        if program not in SILENT and any(needle in written for needle in self._needles):
+            return True
         if may_be_python(program):
-            return len(command.words) > 1 and getattr(command.words[1], "text", "-m") == "-m"
+            # Its options come first, and a word that is not written out may be `-m`.
+            options = (getattr(word, "text", "-m") for word in command.words[1:])
+            return "-m" in takewhile(lambda option: option.startswith("-"), options)
         if program in self._library.functions:
             return self._library.effects(program).launches
         is_runner = program in _RUNNING_OTHERS or program.endswith(SCRIPT_ENDINGS)
