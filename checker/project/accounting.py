@@ -39,7 +39,8 @@ def unread_starts(side: Snapshot) -> Iterator[Skipped]:
     for launch in side.launches:
         for path in {launch.path, launch.span.path}:
             launches[path].append(launch)
-    paths = (path for path in side.paths if may_start_engine(path) and not side.role(path))
+    restyled = side.scope.restyled if side.scope else ()
+    paths = (path for path in side.paths if may_start_engine(path) and not side.role(path) and path not in restyled)
     for source in side.tree.to_search(paths):
         own = launches[source.path]
         if reason := _partly_read(side, source, own) if own else _unread(side, source):

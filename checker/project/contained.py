@@ -17,6 +17,8 @@ from checker.repo.tree import Tree
 _LAYOUT = re.compile(r"#.*|\s+")
 _REQUIREMENTS = (".txt", ".in", ".toml")
 _PINNED_VERSION = re.compile(r"(?<===) ?\d[\w.+]*")
+_VARIABLE = re.compile(r"\b[A-Z][A-Z\d_]+\b")
+_RUNS_AT_TOP_LEVEL = re.compile(r"(?m)^(?:with |for |while |try:|if (?!TYPE_CHECKING)|[\w.]+\()")
 
 
 def is_restyled(base: Snapshot, head: Snapshot, path: str) -> bool:
@@ -50,7 +52,9 @@ def _source(side: Snapshot, path: str) -> Source | None:
 
 
 def _is_same_to_callers(before: Source, after: Source, tree: Tree) -> bool:
-    """A command that runs a Python program is judged by the program's options, and by the files that it writes."""
+    """A script that runs a Python program is judged by its options, the variables it names and the files it writes."""
+    if not set(_VARIABLE.findall(before.text)) <= set(_VARIABLE.findall(after.text)):
+        return False
     in_package = posixpath.join(posixpath.dirname(after.path), "__init__.py") in tree.kinds
-    programs = (source for source in (before, after) if not in_package or "__main__" in source.text)
+    programs = (source for source in (before, after) if not in_package or _RUNS_AT_TOP_LEVEL.search(source.text))
     return declared_options(before) == declared_options(after) and not any(may_write(code.text) for code in programs)

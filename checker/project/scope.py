@@ -30,7 +30,8 @@ def reach(
     if everything or profiles[0] != profiles[1] or any(path.startswith(f"{FOLDER}profiles/") for path in touched):
         return _everything(base), _everything(head)
     libraries = {path: found for path in touched if not every_user and (found := library_reach(base, head, path))}
-    edited_files = {path for path in touched - libraries.keys() if not is_restyled(base, head, path)}
+    restyled = {path for path in touched if is_restyled(base, head, path)}
+    edited_files = touched - libraries.keys() - restyled
     paths = _files_reached(base, head, edited_files.union(*(found.users for found in libraries.values())))
     keys, context = set[str](), set[str]()
     if base.layout and head.layout:
@@ -52,8 +53,9 @@ def reach(
         context = paths - affected - helpers
     paths |= {new for old, new in diff.renames.items() if old in paths}
     apart = {path: found.functions for path, found in libraries.items() if path not in paths}
-    paths, context = paths.union(apart), context.union(apart)
-    scope = Scope(frozenset(paths), frozenset(keys), frozenset(context), frozenset(touched), apart)
+    restyled -= paths
+    paths, context = paths.union(apart, restyled), context.union(apart)
+    scope = Scope(frozenset(paths), frozenset(keys), frozenset(context), frozenset(touched), apart, frozenset(restyled))
     return scope, scope
 
 

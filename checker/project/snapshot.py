@@ -34,6 +34,7 @@ class Scope(Struct):
     touched: frozenset[str] = frozenset()  # the files that a change edits, adds or removes, in scope or not
     # Those of the paths that are in scope without all of their users, each with the functions that are in scope.
     libraries: Mapping[str, frozenset[str]] = EMPTY
+    restyled: frozenset[str] = frozenset()  # those of the paths whose facts are as they were, so only their text counts
 
 
 class Snapshot:
@@ -127,8 +128,8 @@ class Snapshot:
     def _readable(self) -> list[str]:
         # A changelog is large and only grows, so with a base its own rules read just the entries that changed.
         logs = [path for path in self.paths if self.role(path) == "changelog"] if self.scope else []
-        read = [path for path in logs if self.tree.find(path)]
-        return [path for path in self.paths if is_readable(self.tree, path) and path not in read]
+        left_out = {path for path in logs if self.tree.find(path)}.union(self.scope.restyled if self.scope else ())
+        return [path for path in self.paths if is_readable(self.tree, path) and path not in left_out]
 
     @cache
     def facts(self, path: str) -> FileFacts:

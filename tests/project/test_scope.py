@@ -190,4 +190,24 @@ def test_a_requirement_reaches_its_installs_unless_it_only_moves(edit, reached):
 
 
 def test_a_comment_in_a_python_launcher_leaves_it_unread():
-    assert change(BUILT, {"app/serve.py": BUILT["app/serve.py"] + "# More.\n"}).head.paths == []
+    edit = {"app/serve.py": BUILT["app/serve.py"] + "# More.\n"}
+    assert list(change(BUILT, edit).head.files()) == []
+    assert report(BUILT, edit).not_checked == ()
+
+
+def test_a_token_in_a_comment_of_a_python_launcher_is_found():
+    comment = "# HF_TOKEN=hf" + "_qLmZ7xKpTnB4vRcYw2HdJsE9gUaNfXoV3i\n"
+    assert places(BUILT, {"app/serve.py": BUILT["app/serve.py"] + comment}) == [("risk/secret", "app/serve.py", 3)]
+
+
+@pytest.mark.parametrize("after", ["size = 1\n", None])
+def test_a_program_that_stops_reading_a_variable_reaches_its_caller(after):
+    files = {"a.sh": f"{IMAGE}export VLLM_OWN_SIZE=1\npython3 prepare.py\nvllm serve m\n"}
+    files["prepare.py"] = 'import os\nsize = os.environ["VLLM_OWN_SIZE"]\n'
+    assert places(files, {"prepare.py": after}) == [("env/unread", "a.sh", 2)]
+
+
+def test_a_program_in_a_package_reaches_its_caller():
+    files = {"a.sh": f"{IMAGE}python3 tools/fix.py\nvllm serve m\n", "tools/__init__.py": "", "tools/fix.py": ""}
+    patch = 'open("/usr/lib/python3.12/site-packages/vllm/envs.py", "a").write("pass")\n'
+    assert places(files, {"tools/fix.py": patch}) == [("risk/engine-patch", "a.sh", 2)]
