@@ -42,6 +42,7 @@ WORKFLOW = "jobs:\n  a:\n    steps:\n"
         ("a.sh", "# policy: image=vllm/vllm-openai:v0.11.0\nvllm serve m --" + "cd" * MANY + "\n", ["flag/unknown"]),
         ("a.sh", "      # a\n" * MANY + "pip install vllm\n", []),
         ("a.sh", "a" + " && a" * (MANY // 4) + "\n", []),
+        ("a.sh", "tool" + " $V" * (MANY // 4) + "\n", []),
         ("Dockerfile", "FROM x\nRUN cat <<E " + "((" * MANY + "\nE\n", ["shell/syntax"]),
     ],
     ids=lambda value: str(value)[:30],

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Container, Iterator
 from functools import cache
 
+from checker.core.budget import spend
 from checker.core.facts import Command, Word
 from checker.core.python_command import may_be_python
 from checker.engines.launchers import Launchers
@@ -27,10 +28,13 @@ def guessed_commands(command: Command, known: Launchers, functions: Container[st
     words = command.words
     if len(words) < 2 or words[0].text in functions or (command.program in _RUNS_NOTHING and not words[0].maybe):
         return
-    engines = _programs(known)
+    engines, program = _programs(known), ""
     for index, word in enumerate(words[:-1]):
-        program = word.text.rpartition("/")[2]
-        if index and (program in PROGRAMS or program in engines or may_be_python(program)):
+        previous, program = program, word.text.rpartition("/")[2]
+        # What follows several words that may each be Python is read from the first of them.
+        is_python = may_be_python(program) and (word.known or not may_be_python(previous))
+        if index and (program in PROGRAMS or program in engines or is_python):
+            spend(len(words))
             inner = unwrap(words[index:])
             env = {name: setting for name, setting in command.env.items() if not inner.isolated or name in inner.passed}
             yield command._replace(
@@ -45,4 +49,5 @@ def guessed_commands(command: Command, known: Launchers, functions: Container[st
             hints = " ".join((program, *word.choices)).lower()
             for name in sorted(name for name in engines if name in hints):
                 if f"{name} {words[index + 1].text}" in known.entries:
+                    spend(len(words))
                     yield command._replace(words=(Word(name, word.span), *words[index + 1 :]), assumed=True)
