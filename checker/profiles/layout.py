@@ -19,7 +19,7 @@ from checker.core.yaml import read_yaml
 from checker.profiles.dispatch import Dispatcher, Pool
 from checker.profiles.expectation import Expectation
 from checker.profiles.inputs import Variables
-from checker.profiles.naming import may_build
+from checker.profiles.naming import may_build, with_helpers
 from checker.profiles.points import Row, rows_of
 from checker.profiles.profile_file import ProfileFile, paths_matching
 from checker.profiles.runners import Machines
@@ -241,9 +241,12 @@ class Layout:
             key
             for key, text in self._lowered.items()
             if key not in expecting
-            if any(pool.script and may_build(pool.script, path, self.configs[key], text) for pool in self.pools(key))
+            if any(may_build(runner, path, self.configs[key], text) for runner in self._runner_code(key))
             if path in self.called(key)
         ]
+
+    def _runner_code(self, key: str) -> Iterator[Source]:
+        return (with_helpers(self.tree, pool.script) for pool in self.pools(key) if pool.script)
 
     @cached_property
     def _lowered(self) -> dict[str, str]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import posixpath
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Set
@@ -12,6 +13,8 @@ from pathlib import PurePosixPath
 from checker.core.facts import Config
 from checker.core.nodes import Node
 from checker.core.source import Source
+from checker.repo.tree import Tree
+from checker.shell.evaluate.children import SCRIPT_ENDINGS
 
 _WORD = re.compile(r"[a-z0-9]+")
 _VARIABLE = re.compile(r"\$\{?\w+|\b\w+\+?=")
@@ -33,6 +36,21 @@ def may_build(runner: Source, path: str, config: Config, text: str) -> bool:
         if not all(map(text.__contains__, lacking(runner, path))):
             return False
     return all(word in _values(config.node) for word in _not_in_names(runner, path))
+
+
+@cache
+def with_helpers(tree: Tree, runner: Source) -> Source:
+    """A runner's text with that of the scripts which it names in or below its folder, since those may build a name."""
+    beside, scripts = tree.below(f"{posixpath.dirname(runner.path)}/".lstrip("/"), SCRIPT_ENDINGS), [runner]
+    for script in scripts:  # it grows
+        named = tree.to_search(path for path in beside if posixpath.basename(path) in _code(script))
+        scripts += [other for other in named if other not in scripts]
+    return _joined(*scripts)
+
+
+@cache
+def _joined(*scripts: Source) -> Source:
+    return Source(scripts[0].path, "\n".join(script.text for script in scripts))
 
 
 @cache

@@ -274,3 +274,10 @@ def test_a_route_is_found_again_when_what_the_runner_sources_changes():
 def test_an_edit_reaches_its_config_however_the_runner_builds_the_name(runner):
     own = SCRIPT.replace(".sh", "_big.sh")
     assert verdicts({**started(runner), own: SERVE}, {own: ("$TP", "4")}) == [("recipe/mismatch", "error")]
+
+
+@pytest.mark.parametrize("runner", ["source runners/common.sh", "bash runners/common.sh"])
+def test_an_edit_reaches_its_config_if_a_helper_of_the_runner_builds_the_name(runner):
+    own = SCRIPT.replace(".sh", "_big.sh")
+    files = {**started(runner), "runners/common.sh": f"bash {NAME}_big.sh\n", own: SERVE}
+    assert verdicts(files, {own: ("$TP", "4")}) == [("recipe/mismatch", "error")]
