@@ -267,3 +267,20 @@ WRONG = ("MORE=;", "MORE=--no-such-flag;")
 def test_a_library_edit_reaches_a_script_that_meets_it_in_a_roundabout_way(library, script, edit, rule):
     files = {MASTER: master(), LIBRARY: f"{library}\n", SCRIPT: SOURCE + script}
     assert [finding["configs"] for finding in findings(files, {LIBRARY: edit}, rule=rule)] == [[KEY]]
+
+
+@pytest.mark.parametrize(
+    ("library", "helper", "script"),
+    [
+        ("tune() { add --enable-metrics; }", "add() { MORE=$1; }", f"tune\n{WITH_MORE}"),
+        ("tune() { add --enable-metrics; }", "", f"add() {{ MORE=$1; }}\ntune\n{WITH_MORE}"),
+        ("start() { serve --enable-metrics; }", f"serve() {{ {SERVE[:-1]} $1; }}", "start\n"),
+        ("tune() { export MORE=--enable-metrics; }", f"serve() {{ {WITH_MORE}}}", "tune\nserve\n"),
+        ("tune() { export MORE=--enable-metrics; }\ngo() { serve; }", f"serve() {{ {WITH_MORE}}}", "tune\ngo\n"),
+    ],
+)
+def test_a_library_edit_is_followed_through_the_functions_of_other_files(library, helper, script):
+    script = f'{SOURCE}source "$(dirname "$0")/../env.sh"\n{script}'
+    files = {MASTER: master(), LIBRARY: f"{library}\n", HELPER: f"{helper}\n", SCRIPT: script}
+    found = findings(files, {LIBRARY: ("--enable-metrics", "--no-such-flag")}, rule="flag/unknown")
+    assert [finding["configs"] for finding in found] == [[KEY]]

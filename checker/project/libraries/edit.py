@@ -58,6 +58,11 @@ class Library:
     def effects(self, name: str) -> Effects:
         return effects_of(self.functions[name], self.functions, self._needles)
 
+    def callees(self, name: str) -> set[str]:
+        """The programs and functions that a function calls, itself or through others of the library."""
+        summaries = summaries_of(self.functions[name], self.functions) if name in self.functions else ()
+        return {callee for summary in summaries for callee in summary.calls}
+
     def face(self, name: str) -> object:
         """What a run takes from a function that it does not follow, apart from the variables that it reads."""
         if name not in self.functions:
@@ -129,14 +134,11 @@ class LibraryEdit:
     @property
     def involved(self) -> frozenset[str]:
         """The functions of `reworded` with those that they call and, if they do more than log, those that call them."""
-        called = {
-            name
-            for side in (self.old, self.new)
-            for edited in self.rewritten & side.functions.keys()
-            for summary in summaries_of(side.functions[edited], side.functions)
-            for name in summary.calls
-        }
+        called = {name for edited in self.rewritten for name in self.callees(edited)}
         return frozenset(called | (self.affected if self.rewritten else self.reworded))
+
+    def callees(self, name: str) -> set[str]:
+        return self.old.callees(name) | self.new.callees(name)
 
     def _differs(self, name: str, form: Callable[[Function], Hashable]) -> bool:
         return list(map(form, self.old.definitions[name])) != list(map(form, self.new.definitions[name]))

@@ -136,7 +136,7 @@ class _Users:
                     pending.append(((own[name].body,), site))
                 if name not in self.edit.affected:
                     continue
-                if self._shows_unfollowed(name, user):
+                if self._shows_unfollowed(name, user) or self._calls_out(name, user):
                     return True
                 counts = not is_helper or (can_launch and site.early) or self.edit.new.effects(name).launches
                 if counts and self._is_followed(name, site, expanded):
@@ -164,6 +164,13 @@ class _Users:
         """Whether the edit shows to a script that calls a function, even if the run does not follow the call."""
         read_or_not = self._reads_differing(name)
         return read_or_not is None or any(f"{variable}=" in user.text for variable in read_or_not)
+
+    def _calls_out(self, name: str, user: Source) -> bool:
+        """Whether a function leads to an edit of more than logs, and to a function of another file."""
+        callees = self.edit.callees(name)
+        if self.edit.rewritten.isdisjoint({name, *callees}):
+            return False
+        return not (callees.isdisjoint(functions_in(user)) and callees.isdisjoint(self.scripts.offered))
 
     @cache
     def _reads_differing(self, name: str) -> frozenset[str] | None:

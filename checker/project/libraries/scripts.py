@@ -70,7 +70,23 @@ class Scripts:
         return leads_to_engine(self.side.tree, user, self._needles, limits.REACH)
 
     def is_sourced(self, user: Source) -> bool:
-        return any(_fits(posixpath.basename(user.path), patterns) for _, _, patterns in self._scripts)
+        return user in self._sourced
+
+    @cached_property
+    def _sourced(self) -> list[Source]:
+        patterns = set[str]().union(*(patterns for _, _, patterns in self._scripts))
+        scripts = filter(self._is_script, self.sources)
+        return [script for script in scripts if _fits(posixpath.basename(script.path), patterns)]
+
+    @cached_property
+    def offered(self) -> set[str]:
+        """The functions that other sourced scripts define, of which the library's own text tells nothing."""
+        return {name for script in self._sourced for name in functions_in(script)} - self._library.functions.keys()
+
+    @cached_property
+    def _launchers(self) -> set[str]:
+        """Those of `offered` whose script leads to an engine."""
+        return {name for script in filter(self.leads_to_engine, self._sourced) for name in functions_in(script)}
 
     @cache
     def walk(self, user: Source) -> Walk:
@@ -95,9 +111,13 @@ class Scripts:
             options = (getattr(word, "text", "-m") for word in command.words[1:])
             return "-m" in takewhile(lambda option: option.startswith("-"), options)
         if program in self._library.functions:
-            return self._library.effects(program).launches
+            return self._library.effects(program).launches or not self.offered.isdisjoint(
+                self._library.callees(program)
+            )
         is_runner = program in _RUNNING_OTHERS or program.endswith(SCRIPT_ENDINGS)
-        return bool(command.words) and (not program or is_runner or program in self._starters)
+        return bool(command.words) and (
+            not program or is_runner or program in self._starters or program in self._launchers
+        )
 
     def start(self, user: Source) -> tuple[Site, frozenset[str]]:
         """What surrounds a script where others run or source it, and the variables that any of them reads."""
