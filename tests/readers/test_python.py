@@ -70,3 +70,17 @@ def test_a_function_that_sets_a_variable_is_read(statement, before):
     facts = read_python(Source("a.py", text), MemoryTree({}), True)
     assert [setting.name for setting in facts.settings] == ["VLLM_A", "VLLM_B"]
     assert facts.settings[1].span.start == text.index("VLLM_B")
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        'return {"env":  # for the worker\n {"VLLM_USE_V1": "0"}}',
+        'return {"env": ({"VLLM_USE_V1": "0"})}',
+        'env: dict[\n str, str\n] = {"VLLM_USE_V1": "0"}',
+        '(os.environ\n     .setdefault("VLLM_USE_V1", "0"))',
+    ],
+)
+def test_a_function_is_kept_however_its_setting_is_laid_out(statement):
+    source = Source("a.py", f"import os\ndef prepare():\n    {statement}\n")
+    assert [setting.name for setting in read_python(source, MemoryTree({}), True).settings] == ["VLLM_USE_V1"]

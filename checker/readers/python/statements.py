@@ -24,7 +24,7 @@ _STARTS = (
     r"|(?:\w+\.)?(?:Popen|check_call|check_output|create_subprocess_\w+)"
 )
 _CALLS = r"subprocess|sp\.|os\.(?:system|popen|exec)|Popen|check_call|check_output"
-_SETS = r"""env(?:[\w.]*(?:\s*(?:\[|[|+]?=(?!=)|:.*=)|\.update|\.setdefault)|[^"'\n]*["']?\s*:\s*\{)|putenv"""
+_SETS = r"""env(?:[\w.]*\s*(?:\[|[|+]?=(?!=)|:.*[=\[]|\.update|\.setdefault)|[^"'\n]*["']?\s*:\s*[{(#])|putenv"""
 _READS = r"""(?:getenv\(|environ\.get\(|environ\[)\s*["'](\w+)["'](?!\]\s*=[^=])"""
 _BRANCHES = (cst.If, cst.For, cst.While, cst.ExceptHandler, cst.Match)
 
