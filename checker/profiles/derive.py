@@ -59,7 +59,8 @@ class Derivation:
         given = {name: Word(text, span) for name, text in zip(self.read, texts, strict=True) if text is not None}
         try:
             context = Context(MemoryTree({}), given, host=lambda name: False)
-            state = evaluate(self.script, context, memory=self._memory, body=self._body).variables
+            statements = parse(self.script)._replace(body=self._body)
+            state = evaluate(self.script, context, memory=self._memory, script=statements).variables
         except LimitError as error:
             raise UsageError(f"{self.script.path} cannot be evaluated: {error}") from error
         assigned = ((name, variable.value) for name, variable in state.items() if variable.span and name != "PWD")

@@ -19,7 +19,7 @@ from checker.readers.server import launch_of
 from checker.repo.tree import Tree
 from checker.shell.evaluate.evaluator import evaluate
 from checker.shell.evaluate.machine import CUT_SHORT, Context, Trace
-from checker.shell.syntax.parser import parse
+from checker.shell.syntax.parser import parse, parse_once
 from checker.shell.syntax.slips import STRAY_TEXT
 from checker.shell.values import plain
 
@@ -68,8 +68,10 @@ def read_script(
     arguments: tuple[Word, ...] = (),
 ) -> FileFacts:
     """`env`, `image` and `arguments` are what the file around an embedded script gives it. Raises LimitError."""
-    script, known = parse(text), launchers(tree)
-    survey = evaluate(text, Context(tree, survey=True, arguments=arguments), env)
+    # The tree of a script that a config runs is needed again for its points.
+    is_run = isinstance(text, Source) and not standalone
+    script, known = parse(text) if is_run else parse_once(text), launchers(tree)
+    survey = evaluate(text, Context(tree, survey=True, arguments=arguments), env, script=script)
     commands = _distinct([command for command in survey.commands if _is_own(command, text.path)])
     settings = {
         (setting.span, setting.value.text): setting for setting in survey.settings if setting.span.path == text.path
@@ -85,7 +87,7 @@ def read_script(
         )
         try:
             with nullcontext() if found else half_of_budget():
-                trace = evaluate(text, context, env)
+                trace = evaluate(text, context, env, script=script)
         except LimitError as error:
             if found:
                 raise

@@ -17,6 +17,9 @@ from checker.shell.syntax.parser import parse
 from checker.shell.syntax.tree import Assignment, Block, Function, Group, If, Literal, Parameter, Simple, Template
 from checker.shell.syntax.walk import nodes_in
 
+# An addition that holds a flag, or that may go on in the next line.
+_APPENDS_FLAG = re.compile(r"""(?m)\+=(?:.*--|.*\\$|\([^)\n]*$|"[^"\n]*$|'[^'\n]*$)""").search
+
 
 def misgiven(side: Snapshot) -> Iterator[Fault]:
     clients = tables(side.policy.tree).clients
@@ -26,7 +29,7 @@ def misgiven(side: Snapshot) -> Iterator[Fault]:
                 yield from _repeated(client, [item.word for item in split(command.words)[1] if not item.word.maybe])
                 yield from _malformed(client, command)
         source = side.tree.find(facts.path) if facts.commands and not facts.documents else None
-        if source and source.holds("+=") and facts.path.endswith(".sh"):
+        if source and facts.path.endswith(".sh") and _APPENDS_FLAG(source.searchable):
             yield from _repeated_in_strings(source, list(clients.values()))
 
 

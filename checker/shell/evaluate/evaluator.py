@@ -38,7 +38,7 @@ from checker.shell.evaluate.machine import (
 from checker.shell.evaluate.state import ARGUMENTS, UNSET, VOLATILE, Array, State, Variable
 from checker.shell.syntax import tree as syntax
 from checker.shell.syntax.parser import parse
-from checker.shell.syntax.tree import Block, Function, Simple
+from checker.shell.syntax.tree import Function, Script, Simple
 from checker.shell.values import computed, perhaps, script_path, unknown
 
 
@@ -94,14 +94,14 @@ def evaluate(
     context: Context,
     env: Mapping[str, Setting] | None = None,
     memory: replay.Memory | None = None,
-    body: Block | None = None,
+    script: Script | None = None,
 ) -> Trace:
     """Evaluates a script, or raises LimitError. `env` is what the file around an embedded script sets for it.
 
-    Runs of one script that differ only in their inputs save work by sharing a `memory`. With a `body`, only those
-    statements of the script run.
+    Runs of one script that differ only in their inputs save work by sharing a `memory`. A `script` runs in place of
+    the text's own parse.
     """
-    body = parse(text).body if body is None else body
+    script = script or parse(text)
     shared = memory or replay.Memory()
     inputs = shared.bound(context.inputs)
     given: set[str] = set()
@@ -110,18 +110,17 @@ def evaluate(
         state = inputs | dict.fromkeys(context.withheld, UNSET) | _at_start(text.path, is_open)
         if context.arguments:
             state[ARGUMENTS] = Variable(Array(context.arguments))
-        expanded = parse(text).expanded
         shell = Shell(
-            _BASH, context, text.path, expanded, frozenset(given), state, context.survey, is_open, attempt > 0
+            _BASH, context, text.path, script.expanded, frozenset(given), state, context.survey, is_open, attempt > 0
         )
         shell.effects = shared.effects
         for name, setting in (env or {}).items():
             shell.state[name] = Variable(setting.value, setting.span, True, setting)
         try:
             if memory is not None and not given:
-                replay.run(shell, body, memory)
+                replay.run(shell, script.body, memory)
             else:
-                shell.run(body)
+                shell.run(script.body)
             break
         except SubmittedError:
             shell.trace.variables = shell.state

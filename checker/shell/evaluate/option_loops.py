@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from fnmatch import fnmatchcase
-from functools import cache
+from functools import lru_cache
 
 from checker.core.facts import ReadFault, Related, Word
 from checker.core.source import Span
@@ -55,7 +55,7 @@ def note_refused_option(shell: Shell, function: Function, arguments: Sequence[Wo
         index += choice.takes
 
 
-@cache
+@lru_cache(maxsize=1 << 8)
 def choices_of(function: Function) -> tuple[Choice, ...]:
     """The patterns of a function's loop over its options. Empty if it has none, or may change its arguments first."""
     body = function.body.body if type(function.body) is Group else ()

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Mapping
-from functools import cache
+from functools import lru_cache
 from sys import intern
 
 from checker.core.facts import Word
@@ -49,7 +49,7 @@ class Effects(Struct):
     reads: frozenset[str]
 
 
-@cache
+@lru_cache(maxsize=1 << 10)
 def summarise(statement: Compound) -> Summary:
     assigned, appended, local, exports, reads, calls = (set[str]() for _ in range(6))
     words, forwards, far_reaching = [], False, False
@@ -120,7 +120,7 @@ def effects_of(function: Function, functions: Mapping[str, Function], needles: t
     return _effects(tuple(summaries_of(function, functions)), function.span, needles)
 
 
-@cache
+@lru_cache(maxsize=1 << 9)
 def _effects(summaries: tuple[Summary, ...], span: Span, needles: tuple[str, ...]) -> Effects:
     assigns = {name for summary in summaries for name in summary.assigns} - {"IFS"}
     return Effects(

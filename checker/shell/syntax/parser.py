@@ -20,16 +20,17 @@ _TEMPLATE_NAMES = (".j2", ".jinja", ".jinja2", ".tpl", ".tmpl", ".template", ".i
 
 @cache
 def parse(text: Text) -> Script:
-    return _parse(text)
+    return parse_once(text)
 
 
 @lru_cache(maxsize=16)
 def parse_built(pieces: tuple[Word, ...], span: Span) -> Script:
     """Text that a script builds. Most of it differs from one run of the script to the next, so little is kept."""
-    return _parse(Spliced(pieces, span))
+    return parse_once(Spliced(pieces, span))
 
 
-def _parse(text: Text) -> Script:
+def parse_once(text: Text) -> Script:
+    """For a text that is not likely to be asked for again, so that its tree is not kept."""
     read = Without(text, 0, len(text.text), r"\r(\n)") if "\r\n" in text.text else text
     parser = Parser(read)
     fatal = []
