@@ -18,7 +18,6 @@ import sys
 import tempfile
 import time
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import cycle
 from pathlib import Path
 from typing import NamedTuple
 
@@ -27,6 +26,7 @@ from speed_cases import CASES, COMMITS, LARGE_CASES, Case, checkout, git
 import checker
 
 POLICY = [sys.executable, "-P", "-m", "checker", "check"]
+TURNS = 2  # the most runs of a case for each of yamllint
 MEGABYTES = 300  # the bar of each case but the large ones
 DIRECTIONS = "^(partial bumps|inline waivers|variants and points|configs)$"  # those of growth.py that `--scale` runs
 
@@ -76,7 +76,7 @@ def chosen(arguments: argparse.Namespace) -> dict[str, Case]:
 
 
 def measure(cases: Mapping[str, Case], arguments: argparse.Namespace, scratch: Path) -> dict[str, list[Usage]]:
-    """A large case is run once, and the others in turn for as long as yamllint runs."""
+    """A large case is run once, and the others in turn while yamllint runs."""
     trees = {title: scratch / str(number) for number, title in enumerate(cases)}
     absent = {"inferencex": checkout(arguments.inferencex, COMMITS["inferencex"], scratch / "yaml")}
     for title, case in cases.items():
@@ -92,7 +92,7 @@ def measure(cases: Mapping[str, Case], arguments: argparse.Namespace, scratch: P
         results[title].append(time_check(trees[title], cases[title]))
 
     files = git(scratch / "yaml", "ls-files", "*.yaml").splitlines()
-    turns = map(run, cycle([title for title in cases if title in CASES]))
+    turns = map(run, [title for title in cases if title in CASES] * TURNS * arguments.runs)
     results["yamllint"] = [Usage(time_yamllint(scratch / "yaml", files, turns), 0) for _ in range(arguments.runs)]
     for title in (title for title in cases if not results[title]):
         run(title)
