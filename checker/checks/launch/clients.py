@@ -17,12 +17,9 @@ from checker.repo.tree import Tree
 
 
 def client_of(command: Command, tree: Tree | None) -> Client | None:
-    return _client_at(command.words[:4], tree) if len(command.words) >= 3 else None
-
-
-@cache
-def _client_at(words: tuple[Word, ...], tree: Tree | None) -> Client | None:
-    return _client(" ".join([word.text for word in words]), tree)
+    if len(command.words) < 3:
+        return None
+    return _client(" ".join([word.text for word in command.words[:4]]), tree)
 
 
 @cache

@@ -49,7 +49,7 @@ class Effects(Struct):
     reads: frozenset[str]
 
 
-@lru_cache(maxsize=1 << 10)
+@lru_cache(maxsize=1 << 8)
 def summarise(statement: Compound) -> Summary:
     assigned, appended, local, exports, reads, calls = (set[str]() for _ in range(6))
     words, forwards, far_reaching = [], False, False
@@ -120,7 +120,7 @@ def effects_of(function: Function, functions: Mapping[str, Function], needles: t
     return _effects(tuple(summaries_of(function, functions)), function.span, needles)
 
 
-@lru_cache(maxsize=1 << 9)
+@lru_cache(maxsize=1 << 8)
 def _effects(summaries: tuple[Summary, ...], span: Span, needles: tuple[str, ...]) -> Effects:
     assigns = {name for summary in summaries for name in summary.assigns} - {"IFS"}
     return Effects(
