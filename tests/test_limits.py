@@ -43,6 +43,7 @@ WORKFLOW = "jobs:\n  a:\n    steps:\n"
         ("a.sh", "      # a\n" * MANY + "pip install vllm\n", []),
         ("a.sh", "a" + " && a" * (MANY // 4) + "\n", []),
         ("a.sh", "tool" + " $V" * (MANY // 4) + "\n", []),
+        ("a.yaml", SERVICE + "    entrypoint:\n    - bash\n" + "    - -c\n" * (MANY // 8), []),
         ("Dockerfile", "FROM x\nRUN cat <<E " + "((" * MANY + "\nE\n", ["shell/syntax"]),
     ],
     ids=lambda value: str(value)[:30],

@@ -98,13 +98,9 @@ def script_facts(script: Word, tree: Tree, env: Env, image: Word | None, argumen
     )
 
 
-def is_shell(word: Word) -> bool:
-    return word.text.rpartition("/")[2] in (*SHELLS, "ash")
-
-
 def inline_script(words: Sequence[Word]) -> int | None:
     """The index of the script in `bash -c SCRIPT`."""
-    shell = next((at for at, word in enumerate(words) if is_shell(word)), len(words))
+    shell = next((at for at, word in enumerate(words) if word.text.rpartition("/")[2] in (*SHELLS, "ash")), len(words))
     inline = False
     for index in range(shell + 1, len(words)):
         if re.fullmatch(r"[-+][-\w]+", words[index].text):

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from checker.core.facts import Setting, Word
 from checker.core.nodes import Node
 from checker.core.source import Source, Text
-from checker.readers.embedded import BRACES, EXPRESSION, TEMPLATE, inline_script, is_shell, split
+from checker.readers.embedded import BRACES, EXPRESSION, TEMPLATE, inline_script, split
 from checker.repo.tree import Tree
 from checker.shell.evaluate.wrappers import as_setting
 from checker.shell.values import join, unknown
@@ -55,10 +55,10 @@ class Fields:
 
     def words(self, node: Node | None, before: Sequence[Word] = (), continues: bool = True) -> list[Word]:
         """The words of a list or of a line. Those `before` it may make one of them a script."""
-        words, has_shell = list(before), any(map(is_shell, before))
-        for item in items_of(node):
-            words.append(self.value(item, has_shell and inline_script([*words, item.word]) == len(words)))
-            has_shell = has_shell or is_shell(words[-1])
+        items = items_of(node)
+        words = [*before, *map(self.value, items)]
+        if (script := inline_script(words)) is not None and script >= len(before):
+            words[script] = self.value(items[script - len(before)], True)
         if node and text_of(node):
             line = self.value(node)
             ends = (found.start() for found in _OPERATOR.finditer(line.text) if found["end"])
