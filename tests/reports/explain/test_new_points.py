@@ -132,7 +132,7 @@ def test_a_gap_in_a_config_that_did_not_change_is_only_in_the_json():
     script = SCRIPT.replace("lark", "finch")
     finch = config("finch", model_prefix="finch", image="example/sglang:custom")
     files = SCRIPTS | {MASTER: SCRIPTS[MASTER] + finch, script: SCRIPTS[SCRIPT]}
-    edits = {"benchmarks/benchmark_lib.sh": ("export NCCL", "# Shared.\nexport NCCL")}
+    edits = {"benchmarks/benchmark_lib.sh": ("export NCCL", "set +x\nexport NCCL")}
     assert "example/sglang:custom" not in page(edits, files)
     assert [gap["bears_on_change"] for gap in data(edits, files)["not_checked"] if gap["path"] == script] == [False]
     assert "example/sglang:custom" in page({script: ("MEMORY=0.8", "MEMORY=0.9")}, files)
