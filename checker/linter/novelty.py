@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+import posixpath
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
 from checker.checks.findings import Fault, Finding, milder
 from checker.core.facts import Skipped
+from checker.core.file_names import FileNames
 from checker.core.structs import Struct
 from checker.linter.judge import merge
 from checker.project.change import Change
+from checker.project.snapshot import Snapshot
 from checker.readers.registry import is_readable
 
 
@@ -18,6 +21,20 @@ class Comparison(Struct):
     old: list[Finding]
     fixed: list[Finding]
     skipped: list[Skipped]
+
+
+def base_for(change: Change, findings: Iterable[Finding]) -> Snapshot:
+    """The base without the Python files, which are slow to read, that can have no part in some findings."""
+    base, places = change.base, {span.path for finding in findings for span in finding.spans}
+    if not (places and base.scope and base.other):
+        return base
+    places |= set(map(change.old_path, places))
+    launched = (facts for facts in change.head.files() if any(launch.files & places for launch in facts.launches))
+    kept = places | base.scope.context | {change.old_path(facts.path) for facts in launched}
+    names = FileNames(map(posixpath.basename, places))
+    python = base.tree.to_search(path for path in base.paths if path.endswith(".py") and path not in kept)
+    idle = {source.path for source in python if not names.held_by(source.text)}
+    return base.narrowed(base.scope._replace(paths=base.scope.paths - idle), other=base.other) if idle else base
 
 
 def compare(before: Iterable[Finding], after: Iterable[Finding], change: Change) -> Comparison:

@@ -10,7 +10,7 @@ from checker.config.rules import Rule
 from checker.core.facts import Skipped
 from checker.linter.judge import Verdict, judge_change, judge_read_faults, judge_side
 from checker.linter.lost_files import lost_files
-from checker.linter.novelty import Comparison, compare
+from checker.linter.novelty import Comparison, base_for, compare
 from checker.linter.policy_edits import policy_edits
 from checker.linter.waivers.apply import Waivers
 from checker.project.change import Change
@@ -39,8 +39,9 @@ def check_change(change: Change, rules: Sequence[Rule] | None = None) -> Report:
 
     # The base only has to tell which of these are old, so a rule that found nothing does not run there.
     finders = {finding.rule for finding in after}
-    old = _judge_base(change, rules if of_waivers or beside else [rule for rule in rules if rule in finders])
     after += of_waivers
+    due = rules if of_waivers or beside else [rule for rule in rules if rule in finders]
+    old = _judge_base(base_for(change, after), head, due)
     require_content(change)
     live, waived = _compare(old.findings, after, change)
     if head.scope and any(finding.span.path in head.scope.libraries for finding in (*live.new, *waived.new)):
@@ -55,12 +56,12 @@ def check_change(change: Change, rules: Sequence[Rule] | None = None) -> Report:
     return report._replace(change=change, find_fixed=partial(_fixed, change, rules, after), old=_sorted(live.old))
 
 
-def _judge_base(change: Change, rules: Sequence[Rule]) -> Verdict:
+def _judge_base(base: Snapshot, head: Snapshot, rules: Sequence[Rule]) -> Verdict:
     if not rules:
         return Verdict([], [])
-    verdict, waivers = judge_side(rules, change.base), Waivers(change.base, change.head.rules)
+    verdict, waivers = judge_side(rules, base), Waivers(base, head.rules)
     findings = waivers.apply(verdict.findings)
-    return verdict._replace(findings=findings + judge_read_faults(rules, waivers.faults(rules), change.base))
+    return verdict._replace(findings=findings + judge_read_faults(rules, waivers.faults(rules), base))
 
 
 def _compare(before: list[Finding], after: list[Finding], change: Change) -> tuple[Comparison, Comparison]:
@@ -70,7 +71,7 @@ def _compare(before: list[Finding], after: list[Finding], change: Change) -> tup
 
 def _fixed(change: Change, rules: Sequence[Rule], after: list[Finding]) -> tuple[Finding, ...]:
     """The findings that the change removes. One that it waives is still there."""
-    live, waived = _compare(_judge_base(change, rules).findings, after, change)
+    live, waived = _compare(_judge_base(change.base, change.head, rules).findings, after, change)
     hidden = {(finding.rule.id, finding.span.path, finding.subject) for finding in waived.new}
     return _sorted(
         old for old in live.fixed if (old.rule.id, change.new_path(old.span.path), old.subject) not in hidden

@@ -284,3 +284,10 @@ def test_a_library_edit_is_followed_through_the_functions_of_other_files(library
     files = {MASTER: master(), LIBRARY: f"{library}\n", HELPER: f"{helper}\n", SCRIPT: script}
     found = findings(files, {LIBRARY: ("--enable-metrics", "--no-such-flag")}, rule="flag/unknown")
     assert [finding["configs"] for finding in found] == [[KEY]]
+
+
+def test_an_old_fault_that_only_a_python_launcher_shows_stays_old():
+    launcher = 'import subprocess\nsubprocess.run(["vllm", "serve", "m", "--config", "c.yaml"])\n'
+    files = {"requirements.txt": "vllm==0.11.0\n", "a.py": launcher, "b.py": "x = 1\n", "c.yaml": "no-such-key: 1\n"}
+    assert places(files) == [("flag/unknown", "c.yaml", 1)]
+    assert places(files, {"a.py": launcher + "x = 1\n", "b.py": "x = 2\n"}) == []
