@@ -53,8 +53,13 @@ def _source(side: Snapshot, path: str) -> Source | None:
 
 def _is_same_to_callers(before: Source, after: Source, tree: Tree) -> bool:
     """A script that runs a Python program is judged by its options, the variables it names and the files it writes."""
-    if not set(_VARIABLE.findall(before.text)) <= set(_VARIABLE.findall(after.text)):
+    if _drops_a_variable(before.text, after.text):
         return False
     in_package = posixpath.join(posixpath.dirname(after.path), "__init__.py") in tree.kinds
     programs = (source for source in (before, after) if not in_package or _RUNS_AT_TOP_LEVEL.search(source.text))
     return declared_options(before) == declared_options(after) and not any(may_write(code.text) for code in programs)
+
+
+def _drops_a_variable(before: str, after: str) -> bool:
+    dropped = "\n".join(set(before.split("\n")).difference(after.split("\n")))
+    return not all(re.search(rf"{name}\b(?<!\w{name})", after) for name in set(_VARIABLE.findall(dropped)))
