@@ -19,7 +19,7 @@ from checker.core.yaml import read_yaml
 from checker.profiles.dispatch import Dispatcher, Pool
 from checker.profiles.expectation import Expectation
 from checker.profiles.inputs import Variables
-from checker.profiles.naming import may_build, with_helpers
+from checker.profiles.naming import may_build
 from checker.profiles.points import Row, rows_of
 from checker.profiles.profile_file import ProfileFile, paths_matching
 from checker.profiles.runners import Machines
@@ -241,16 +241,15 @@ class Layout:
             key
             for key, text in self._lowered.items()
             if key not in expecting
-            if any(may_build(runner, path, self.configs[key], text) for runner in self._runner_code(key))
+            if any(pool.script and may_build(self.tree, pool.script, path, text) for pool in self.pools(key))
             if path in self.called(key)
         ]
 
-    def _runner_code(self, key: str) -> Iterator[Source]:
-        return (with_helpers(self.tree, pool.script) for pool in self.pools(key) if pool.script)
-
     @cached_property
     def _lowered(self) -> dict[str, str]:
-        return {key: self.written(config).lower() for key, config in self.configs.items()}
+        """The text of each config in lower case, with what its aliases stand for."""
+        texts = {key: self.written(config) for key, config in self.configs.items()}
+        return {key: (str(self.configs[key].node.data) if "*" in text else text).lower() for key, text in texts.items()}
 
     def keys_beside(self, paths: Iterable[str]) -> set[str]:
         """Configs whose recipe is missing from these files' folders, which decide whether it counts as external."""

@@ -276,6 +276,13 @@ def test_an_edit_reaches_its_config_however_the_runner_builds_the_name(runner):
     assert verdicts({**started(runner), own: SERVE}, {own: ("$TP", "4")}) == [("recipe/mismatch", "error")]
 
 
+@pytest.mark.parametrize("start", ["wren_", "${FAMILY}_"])
+def test_an_edit_reaches_its_config_if_the_runner_gives_the_model_another_name(start):
+    own = SCRIPT.replace("lark", "wren")
+    files = {**started(f"FAMILY=wren\nbash {FOLDER}{start}fp8_h200.sh"), own: SERVE}
+    assert verdicts(files, {own: ("$TP", "4")}) == [("recipe/mismatch", "error")]
+
+
 @pytest.mark.parametrize("runner", ["source runners/common.sh", "bash runners/common.sh"])
 def test_an_edit_reaches_its_config_if_a_helper_of_the_runner_builds_the_name(runner):
     own = SCRIPT.replace(".sh", "_big.sh")
