@@ -19,7 +19,7 @@ def locate(layout: Layout, reference: Reference) -> str | None:
 def missing(layout: Layout, reference: Reference, key: str) -> ReadFault:
     first, *others = reference.paths
     folder, name = posixpath.split(first)
-    hint = "".join(f", nor does {posixpath.basename(path)}" for path in others)
+    hint = "".join(f", nor does {path.removeprefix(f'{folder}/')}" for path in others)
     if name.endswith(".sh"):
         # Its name is built from the config's fields, so it has more likely moved than been misspelt.
         names = map(posixpath.basename, reference.paths)

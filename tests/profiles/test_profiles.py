@@ -1,6 +1,9 @@
 import pytest
 
 from checker.core.errors import UsageError
+from checker.core.source import Span
+from checker.profiles.binding import missing
+from checker.profiles.targets import Reference
 from tests.profiles.samples import KEY, MASTER, MULTI, SCRIPT, SERVE, argvs, disaggregated, fragments, master, scripted
 from tests.support import findings, places, snapshot
 
@@ -120,3 +123,10 @@ def test_each_row_derives_its_own_inputs():
         (speculating, "8"),
         (SCRIPT, "2"),
     ]
+
+
+def test_another_name_of_a_missing_script_keeps_its_folder_if_that_differs():
+    side = snapshot(scripted())
+    reference = Reference(("a/run.sh", "a/start.sh", "b/run.sh"), "", Span(MASTER), "a/run.sh", False)
+    message = missing(side.layout, reference, "key").message
+    assert message == "`key` runs a/run.sh, which does not exist, nor does start.sh, nor does b/run.sh"

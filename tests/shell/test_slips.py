@@ -137,6 +137,8 @@ def test_unset_name_in_any_script(script, severity):
         ('if [[ $TP == 8 ]]; then RANKS=8; fi\necho "$RANKS"', "", "warning"),
         ('echo "$RANKS"', "env: {RANKS: 1}", None),
         ('echo "$TP $PORT $HOME"', "", None),
+        ('system=$(. /etc/os-release && echo "$VERSION_ID")', "", None),
+        ('. /etc/os-release\necho "$VERSION_ID"', "", None),
         ('if [[ $TP == 8 ]]; then echo "$RANKS"; fi', "", None),
     ],
 )

@@ -28,7 +28,7 @@ def note_unset(shell: Shell, parameter: Parameter) -> None:
     names = list(filter(str.isidentifier, names))
     meant = get_close_matches(name, names, 1, _LIKENESS)
     is_own = bool(meant) or (name.islower() and not name.endswith("_proxy"))
-    if shell.survey and not is_own:
+    if (shell.survey or shell.open) and not is_own:
         return
     hint = f"; did you mean `{meant[0]}`?" if meant else ""
     message = f"nothing sets `{name}` before this line, and under `set -u` the script stops here{hint}"
