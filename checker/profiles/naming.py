@@ -28,7 +28,8 @@ def _words_lacking(tree: Tree, runner: Source, path: str) -> list[str]:
     """
     code, name = _code(tree, runner), PurePosixPath(path).stem.lower()
     first, gap = re.findall(r"([^_-]*)([_-]?)", name)[0]
-    holders = re.findall(rf"""\b(\w+)(?:=|:-)["']?{re.escape(first)}\b""", code) if first in code else []
+    lines = "\n".join(line for line in code.split("\n") if first in line)
+    holders = re.findall(rf"""\b(\w+)(?:=|:-)["']?{re.escape(first)}\b""", lines)
     starts = (first + gap, f"{first}$", *(f"${{{variable}}}{gap}" for variable in holders))
     lacking = [word for word in _WORD.findall(name) if word not in code]
     return lacking if any(start in code for start in starts) else [*_WORD.findall(first), *lacking]

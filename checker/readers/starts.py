@@ -65,12 +65,23 @@ def find_starts(source: Source, tree: Tree) -> tuple[Start, ...]:
 
 
 @cache
-def _names_by_stem(known: Launchers) -> dict[str, list[str]]:
-    """The commands and the images' names, by the letters that they start with. One search rules out all of a stem."""
-    names = defaultdict(list)
-    for name in sorted(set(known.needles)):
-        names[re.split(r"\W", name)[0]].append(name)
-    return names
+def _first_words(known: Launchers) -> dict[str, re.Pattern[str]]:
+    """Patterns for the first words of the commands and the images' names, by the letters that those start with."""
+    words = defaultdict(list)
+    for word in sorted({name.split()[0] for name in known.needles}, key=len, reverse=True):
+        words[re.split(r"\W", word)[0]].append(re.escape(word))
+    return {stem: re.compile("|".join(listed)) for stem, listed in words.items()}
+
+
+def _named(text: str, known: Launchers) -> list[str]:
+    """The commands and the images' names whose words are all in a text."""
+    found = {word for stem, words in _first_words(known).items() if stem in text for word in words.findall(text)}
+    names = (name.partition(" ") for name in (sorted(set(known.needles)) if found else ()))
+    return [
+        first + gap + second
+        for first, gap, second in names
+        if any(first in word for word in found) and (not second or re.search(rf"{re.escape(second)}(?!\w)", text))
+    ]
 
 
 @cache
@@ -81,12 +92,10 @@ def _has_first_word(known: Launchers) -> Callable[[str], bool]:
 
 @cache
 def _starts(source: Source, known: Launchers) -> tuple[Start, ...]:
-    holds = source.searchable.__contains__
-    likely = (name for stem, names in _names_by_stem(known).items() if holds(stem) for name in names)
-    named = [name for name in likely if all(map(holds, name.split()))]
+    named = _named(source.searchable, known)
     entries = [name.split() for name in named if name in known.entries]
     images = [name for name in named if name not in known.entries]  # each by its last name, which a mirror keeps
-    if not (entries or images) or holds("\0") or (is_test(source.path) and not _CALL.search(source.searchable)):
+    if not named or source.holds("\0") or (is_test(source.path) and not _CALL.search(source.searchable)):
         return ()
     read = thinned(source, _has_first_word(known))
     # Scripts in JSON and in quoted YAML are escaped. The replacements keep every offset.

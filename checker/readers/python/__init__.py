@@ -26,7 +26,8 @@ def may_matter(source: Source, tree: Tree) -> bool:
     if is_test(source.path):
         return False
     text, vocabulary = source.text, load_vocabulary(tree)
-    found = [prefix for prefix in vocabulary.python_variables if prefix in text] if "env" in text.lower() else []
+    prefixes_sought = vocabulary.python_variables if source.holds("env", "ENV", "Env") else ()
+    found = [prefix for prefix in prefixes_sought if prefix in text]
     prefixes = "|".join(map(re.escape, found))
     as_key = rf"""(?:{prefixes})\w*(?:["']\s*(?:\]\s*=(?!=)|:)|=["']|=str\()"""
     as_argument = (rf"""{call}\(\s*["'](?:{prefixes})""" for call in ("setdefault", "putenv"))

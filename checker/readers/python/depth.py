@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 
 _DEEPEST = 2_000  # libcst takes 3,000 levels on a stack of 8 MB
+_LEVELS = (*"-+*/%@&|^~.([{'\"", "<<", ">>", "or", "and", "not", "if", "lambda", "await")  # each level has one of these
 _TOKEN = re.compile(
     r"""(?x)
       (?P<skipped>\#.*|\\\r?\n)
@@ -17,9 +18,11 @@ _TOKEN = re.compile(
 
 def is_too_deep(code: str) -> bool:
     """Each operator of a chain, each bracket and each `elif` is a level. The count errs on the high side."""
+    if sum(map(code.count, _LEVELS)) <= _DEEPEST:
+        return False
     levels, depth = [0], 0  # for the statement and each open bracket, the levels since its last comma; and their sum
     branches: dict[str, int] = {}  # by indentation, the length of the last chain of `elif`
-    for token in _TOKEN.finditer(code) if len(code) > _DEEPEST else ():
+    for token in _TOKEN.finditer(code):
         text = token[0]
         if token["skipped"] or (token["end"] and len(levels) > 1 and not token["branch"]):
             continue
