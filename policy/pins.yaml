@@ -6,11 +6,11 @@ words:
   filler: [
     git, upstream, default, supported, id, value, image, base, docker, container, model, repo, package, pkg, pip,
     wheel, whl, src, source, target, current, env, with, inputs, matrix, include, variable, variables, args, spec,
-    metadata, global, info, new,
+    metadata, global, info, new, head, merge,
   ]
   never: [
-    min, max, minimum, maximum, old, oldest, previous, prev, legacy, baseline, since, until, deprecated, fallback, pretend,
-    md5, sha1, sha1sum, sha256, sha512, checksum, digest, fingerprint, gpg,
+    min, max, minimum, maximum, old, oldest, original, previous, prev, legacy, baseline, since, until, deprecated,
+    fallback, pretend, md5, sha1, sha1sum, sha256, sha512, checksum, digest, fingerprint, gpg,
     key, keys, token, secret, password, login, auth, authorization,
   ]
   sync: [

@@ -26,3 +26,11 @@ def test_a_repository_can_add_a_family():
         "requirements.txt": "acme-core==1.0.1\nacme-kernels==1.0.0\n",
     }
     assert places(files, rule="pin/") == [("pin/disagree", "requirements.txt", 2)]
+
+
+def test_the_commits_of_a_pull_request_are_no_dependency():
+    keys = ("SOURCE_HEAD_SHA", "MERGE_COMMIT", "ORIGINAL_BASE_SHA")
+    files = {f"{value}.sh": "".join(f"{key}={value}\n" for key in keys) for value in ("5d1c9e0", "c80f3a6")}
+    assert places(files, rule="pin/") == []
+    files = {"a.sh": "GEMM_HEAD_SHA=5d1c9e0\n", "b.sh": "GEMM_REF=c80f3a6\n", "c.sh": "GEMM_REF=c80f3a6\n"}
+    assert places(files, rule="pin/") == [("pin/disagree", "a.sh", 1)]
