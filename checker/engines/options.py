@@ -152,8 +152,9 @@ class Options:
         self._mark_unread(*(word for word in words[first_is_model:] if _may_hold_flags(word)))
 
     def _mark_unread(self, *words: Word) -> None:
-        if words:
-            self.unread += words
+        """What only a caller may add is no part of the launch as it is written."""
+        if given := [word for word in words if not word.dormant]:
+            self.unread += given
             self._unsettled = len(self.uses)
 
 

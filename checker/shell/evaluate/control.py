@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Sequence, Set
 from functools import partial
 
 from checker.core.budget import spend
 from checker.core.facts import Word
 from checker.core.structs import Struct
-from checker.shell.evaluate.doubts import doubt_skipped, note_failure
+from checker.shell.evaluate.doubts import doubt_skipped, note_failure, with_other_values
 from checker.shell.evaluate.expansion import expand_pattern, expand_text
 from checker.shell.evaluate.machine import Shell
 from checker.shell.evaluate.predicates import Verdict, conditional, matches
@@ -28,6 +28,7 @@ from checker.shell.syntax.tree import (
     Subshell,
     Template,
     Test,
+    Token,
 )
 
 Step = Callable[[], object]
@@ -37,6 +38,9 @@ _JUMPS = frozenset({"return", "exit", "break", "continue", "exec", "unset", "shi
 class Decision(Struct):
     verdict: Verdict
     names: Sequence[str] | None = None  # when it rests on an assumption: the names that it took to be unset
+    # In a survey, which takes both ways: the way that the present values lead, and the names that the condition read.
+    leads_to: Verdict = None
+    read: Set[str] = frozenset()
 
 
 _YES, _NO, _UNDECIDED = Decision(True), Decision(False), Decision(None)
@@ -54,14 +58,28 @@ def _only_logs(stage: Node) -> bool:
     return is_log(last.name if isinstance(last, Parameter) else getattr(getattr(last, "value", last), "text", ""))
 
 
+def _names_read(shell: Shell, step: Step) -> Set[str]:
+    """Takes a step. In a survey, it also says which variables that reads."""
+    if not shell.survey:
+        step()
+        return frozenset()
+    earlier, shell.trace.reads = shell.trace.reads, set()
+    step()
+    read, shell.trace.reads = shell.trace.reads, earlier
+    earlier |= read
+    return read
+
+
 def decide(shell: Shell, condition: Step, statement: Compound) -> Decision:
     outer, shell.shaky, start = shell.shaky, False, len(shell.guessed)
     shell.wanted += 1
-    condition()
+    read = _names_read(shell, condition)
     shell.wanted -= 1
     shaky, shell.shaky = shell.shaky, outer or shell.shaky
-    if shell.status is None or (shaky and shell.survey):
+    if shell.status is None:
         return _UNDECIDED
+    if shell.survey:
+        return Decision(None if shaky else shell.status == 0, None, shell.status == 0, read)
     if shaky:
         doubt_skipped(shell, statement)
     return Decision(shell.status == 0, shell.guessed[start:]) if shaky else _NO if shell.status else _YES
@@ -70,6 +88,10 @@ def decide(shell: Shell, condition: Step, statement: Compound) -> Decision:
 def choose(shell: Shell, decision: Decision, yes: Step, no: Step) -> None:
     if shell.dead:
         return
+    if decision.leads_to is True:
+        no = partial(with_other_values, shell, decision.read, no)
+    elif decision.leads_to is False:
+        yes = partial(with_other_values, shell, decision.read, yes)
     if decision.verdict is None:
         shell.fork(yes, no)
         return
@@ -129,11 +151,11 @@ def _links(shell: Shell, whole: Chain, decision: Decision, rest: Sequence[tuple[
         if shell.dead:
             return
         if decision.verdict is None and index > last_or and _only_fails(shell, rest[-1][1]):
-            decision = Decision(True)
+            decision = decision._replace(verdict=True)
         if shell.survey:
             steps = (partial(shell.execute, node), lambda: None)
             choose(shell, decision, *(steps if wanted else steps[::-1]))
-            decision = Decision(None) if decision.verdict in (None, wanted) else decision
+            decision = decision if decision.leads_to is (not wanted) else _UNDECIDED
         elif decision.verdict is None:
             spend(len(rest))
             shell.fork(*(partial(_link_as, shell, whole, verdict, rest[index:]) for verdict in (wanted, not wanted)))
@@ -187,9 +209,15 @@ def _arms(shell: Shell, node: Case, subject: Word, names: Sequence[str] | None, 
         verdict = True if True in verdicts else None if None in verdicts else False
         if verdict is not False or shell.survey:
             decision = Decision(None if shell.survey and names is not None else verdict, names)
+            if shell.survey:
+                decision = decision._replace(leads_to=verdict, read=_names_in(node.subject))
             body = partial(_arm, shell, node, subject, names, index)
             choose(shell, decision, body, partial(_arms, shell, node, subject, names, index + 1))
             return
+
+
+def _names_in(token: Token) -> set[str]:
+    return {part.name for part in token.parts if type(part) is Parameter} if type(token) is Template else set()
 
 
 def _arm(shell: Shell, node: Case, subject: Word, names: Sequence[str] | None, index: int) -> None:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from msgspec.structs import replace
 
@@ -71,6 +71,21 @@ def doubt_skipped(shell: Shell, statement: Compound) -> None:
     ):
         shell.touched.add(EVERY_NAME)
         doubt(shell, _variables(shell))
+
+
+def with_other_values(shell: Shell, names: Iterable[str], branch: Callable[[], object]) -> None:
+    """Takes a branch that the values of some variables rule out. Whoever gets there has given them other values."""
+    before = {name: shell.state[name] for name in names if name in shell.state and name not in _ABOUT_THE_SCRIPT}
+    forgotten = {
+        name: variable._replace(value=unknown(name, variable.value.span))
+        for name, variable in before.items()
+        if isinstance(variable.value, Word) and variable.value.known
+    }
+    shell.state.update(forgotten)
+    branch()
+    shell.state.update(
+        {name: before[name] for name, variable in forgotten.items() if shell.state.get(name) is variable}
+    )
 
 
 def doubt_any(shell: Shell, name: Word) -> None:

@@ -178,3 +178,40 @@ def test_a_function_between_two_servers_is_followed(start, call):
 def test_a_flag_that_its_own_value_switches_on_does_not_lack_it():
     before = 'B=${B:-}\nARGS="--seed 1"\nif [[ -n $B ]]; then ARGS="$ARGS --attention-backend $B"; fi'
     assert verdicts(script("vllm v0.19.0", "$ARGS", before)) == []
+
+
+ADD = 'ARGS+=(--kv-cache-dtype "$X")'
+
+
+@pytest.mark.parametrize(
+    "before",
+    [
+        f"X=${{X:-}}\nif [[ -n $X ]]; then {ADD}; fi",
+        f"X=none\nif [ $X = none ]; then :; else {ADD}; fi",
+        f'X=${{X:-}}\n[ -n "$X" ] && echo chosen && {ADD}',
+        f'X=${{X:-}}\n[ -z "$X" ] || {ADD}',
+        f"X=${{X:-none}}\ncase $X in none) ;; *) {ADD};; esac",
+        'X=""\nif [[ -n $X ]]; then export VLLM_ENGINE_READY_TIMEOUT_S="$X"; fi',
+        'X=auto\nif [[ $X != auto ]]; then vllm serve other --max-num-seqs "$X"; fi',
+    ],
+)
+def test_a_value_is_not_judged_in_a_branch_that_it_rules_out(before):
+    assert verdicts(script("vllm v0.19.0", '"${ARGS[@]}"', f"ARGS=()\n{before}")) == []
+
+
+@pytest.mark.parametrize(
+    "before",
+    [
+        f"X=${{X:-none}}\nif [[ -n $X ]]; then {ADD}; fi",
+        f"X=none\nON=${{ON:-}}\nif [[ -n $ON ]]; then {ADD}; fi",
+        f"X=${{X:-none}}\nif [[ -z $X ]]; then echo empty; fi\nif [[ -n $ON ]]; then {ADD}; fi",
+    ],
+)
+def test_a_value_is_judged_in_any_other_branch(before):
+    assert verdicts(script("vllm v0.19.0", '"${ARGS[@]}"', f"ARGS=()\n{before}")) == ["warning flag/invalid-value"]
+
+
+def test_arguments_that_only_a_caller_may_add_are_not_listed():
+    before = 'ARGS=()\nMORE=${MORE:-}\n[ -n "$S" ] && ARGS+=(--seed 1)\n[ -n "$MORE" ] && ARGS+=($MORE)'
+    gaps = report({"a.sh": script("vllm v0.19.0", '"${ARGS[@]}"', before)}).not_checked
+    assert [gap for gap in gaps if gap.path == "a.sh"] == []
