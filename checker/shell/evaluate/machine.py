@@ -207,7 +207,7 @@ class Shell(msgspec.Struct, gc=False):
 
     def apart(self, body: Callable[[], object], capture: bool = False) -> Word:
         saved = self.state, self.sink, self.loops, self.returns, self.locals, self.undecided, self.escapes
-        environment, functions = self.known_env, self.functions
+        environment, functions = self.environment(), self.functions
         self.enter(self.state.copy(), environment)
         self.loops, self.returns, self.locals = [], [[]], [{}] if self.locals else []
         if capture:

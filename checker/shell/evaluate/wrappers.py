@@ -92,8 +92,10 @@ class Unwrapped(Struct):
 
     def environment(self, outer: Mapping[str, Setting]) -> dict[str, Setting]:
         """The command's settings, given those of the shell that runs it."""
-        kept = (name for name in outer if (not self.isolated or name in self.passed) and name not in self.removed)
-        return {name: outer[name] for name in kept} | {setting.name: setting for setting in self.settings}
+        kept = {name: outer[name] for name in outer if name in self.passed} if self.isolated else dict(outer)
+        for name in self.removed:
+            kept.pop(name, None)
+        return kept | {setting.name: setting for setting in self.settings}
 
 
 def as_setting(word: Word) -> Setting | None:
