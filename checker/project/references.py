@@ -54,14 +54,15 @@ def with_users(side: Snapshot, touched: Iterable[str], shared: bool = True) -> s
         return paths
     possible = [path for path in possible_users(side.whole) if shared or not side.is_shared(path)]
     # No reader follows a name through Python, or into it, so Python files are searched once, at the end.
-    users = side.tree.to_search(path for path in possible if path not in paths and not path.endswith(".py"))
+    users = [path for path in possible if not path.endswith(".py")]
     sought: set[str] = set()
     while fresh:
         sought |= fresh
-        names = FileNames(map(posixpath.basename, fresh))
+        names = FileNames(written := set(map(posixpath.basename, fresh)))
         # What a config runs is not looked for behind variables, since every runner could name it so.
         helpers = {posixpath.basename(path) for path in fresh if not (side.layout and side.layout.runs(path))}
-        others = (user for user in users if user.path not in paths)
+        users = [user for user in users if user not in paths]
+        others = side.tree.to_search(users if helpers else side.tree.may_hold(users, written))
         named = {user.path: _named(side.tree, user, names, helpers) for user in others}
         fresh = {path for path, found in named.items() if any(not name.endswith(".py") for name in found)}
         fresh = with_links(side.tree, fresh) - paths
