@@ -54,6 +54,16 @@ def test_every_amendment_applies_to_some_release(engine):
 
 
 @pytest.mark.parametrize("engine", ENGINES)
+def test_the_value_to_write_instead_is_one_that_the_release_takes(engine):
+    catalog = catalogs()[engine]
+    for edition in catalog.editions.values():
+        for name in catalog.owners:
+            flag = edition.flag(name)
+            for old, new in (flag.renamed | flag.refused).items() if flag and flag.choices else ():
+                assert old not in flag.choices or new in flag.choices, (edition.version, name, old)
+
+
+@pytest.mark.parametrize("engine", ENGINES)
 def test_a_value_is_only_ever_passed_on_to_a_variable(engine):
     catalog = catalogs()[engine]
     forms = (edition.variable(name) for edition in catalog.editions.values() for name in catalog.variable_names)

@@ -29,6 +29,7 @@ flags:
     same: true
     evidence: srt/arg_groups/cuda_graph_hook.py sets the backend of both phases to `disabled`, as its successors do.
   - names: [--tool-call-parser]
+    since: 0.5.3.post1
     until: 0.5.23
     renamed: {qwen25: qwen, glm45: glm}
     evidence: "`deprecated_tool_call_parsers` rewrites them after parsing."
