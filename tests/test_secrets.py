@@ -107,6 +107,11 @@ def test_the_shortest_token_of_each_issuer_is_hidden(start, shortest):
     assert redact(token[:-1]) == token[:-1]
 
 
+@pytest.mark.parametrize(("body", "found"), [("ZYXWVUTSRQPONMLK", 0), ("KLMNOPQRSTUVWXYZ", 0), ("QZ7KLMW3RV5HXT2N", 1)])
+def test_a_token_that_follows_the_alphabet_is_made_up(body, found):
+    assert len(places({"a.py": f'key = "AKIA{body}"\n'}, rule="risk/secret")) == found
+
+
 def test_words_between_quoted_names_are_not_hidden_elsewhere():
     page = Source("a.rst", "A secret named ``s3-credentials`` in the ``system`` namespace.\n")
     assert hide("the first release in the catalog", [page]) == "the first release in the catalog"

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
+from itertools import pairwise
 from typing import Any, Literal, NamedTuple
 
 import yaml
@@ -100,6 +101,8 @@ def looks_random(value: str) -> bool:
     """Whether a value could have come from a generator of keys, and not from someone's keyboard."""
     if len(value) < SHORTEST or len(set(value)) < 10 or _compiled(_PLACEHOLDER).search(value):
         return False
+    if sum(abs(ord(left) - ord(right)) == 1 for left, right in pairwise(value)) > len(value) * 2 / 3:
+        return False  # it follows the alphabet
     return len(_compiled(r"[A-Z]+|[a-z]+|\d+").findall(value)) >= len(value) / 3.5 or value.isupper()
 
 
