@@ -12,11 +12,12 @@ from checker.shell.syntax.texts import HOLE
 from checker.shell.syntax.tree import Script
 
 _EXTENDED_PATTERN = re.compile(r"[?*+@!]\(").search  # parses only under an option that may be set outside the text
+_NAMELESS_ARRAY = re.compile(r">\+?=\(").search  # parses once its unknown name is filled in
 
 
 def built_faults(shell: Shell, text: Word, scripts: Sequence[Script], span: Span) -> Iterator[ReadFault]:
     """The syntax faults that all readings of a built script share. They are certain only if all of its text is."""
-    if not scripts[0].faults or _EXTENDED_PATTERN(text.text):
+    if not scripts[0].faults or _EXTENDED_PATTERN(text.text) or _NAMELESS_ARRAY(text.text):
         return
     if any(command.program == "zsh" for command in shell.trace.commands[-1:]):
         return

@@ -31,11 +31,18 @@ def note_swallowed(shell: Shell, node: Simple) -> None:
         return
     for line in _CONTINUED_LINE(source.text, first.span.start, span.end + 1):
         indentation = source.text[source.text.rfind("\n", 0, span.start) + 1 : span.start]
-        if line[1] == indentation and (line[3] or line[2] in _STARTS_COMMAND or line[2] in shell.functions):
+        is_command = line[3] or line[2] in _STARTS_COMMAND or line[2] in shell.functions
+        if line[1] == indentation and is_command and not _is_quoted(node.words, source.text, line.start()):
             message = f"this backslash makes `{line[2]}{line[3]}` an argument of `{first.text}`, so it is never run"
             place = source.span(line.start(), line.start() + 1)
             shell.trace.faults.append(ReadFault(STRAY_TEXT, place, f"{first.text} {line[2]}", message, certain=False))
             return
+
+
+def _is_quoted(words: Sequence[Token], text: str, offset: int) -> bool:
+    """Whether a place is inside a word that has opened a quote, as in a command that is handed on as text."""
+    around = (word.span for word in words if word.span.start <= offset < word.span.end)
+    return any(re.search("[\"']", text[span.start - 1 : offset]) for span in around)
 
 
 def note_stray(shell: Shell, node: Simple) -> None:
@@ -44,6 +51,8 @@ def note_stray(shell: Shell, node: Simple) -> None:
     if isinstance(first, Word) and (_USUAL(first.text) or first.text in shell.functions):
         return
     if ENDED in shell.state or node.span.path != shell.path:  # notes may follow an `exit`
+        return
+    if "eval" in shell.calling and _text(first) in ("=", "+="):  # a name in a variable is missing before it
         return
     if found := _misspaced(node.words) or _pasted(shell, node.words):
         subject, message, certain = found
