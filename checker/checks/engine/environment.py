@@ -15,15 +15,18 @@ from checker.core.source import Source
 from checker.core.structs import Struct
 from checker.engines.catalog import Catalog
 from checker.engines.release import window_of
-from checker.readers.endings import is_document
-from checker.readers.registry import is_readable
+from checker.readers.endings import is_data, is_document
 from checker.repo.tree import Tree
 
 # Each starts with plain text, which is fast to search for.
 _READS = (
     r"\$[{(]?[#!]?(\w+)",
-    r"""getenv\(\s*["'](\w+)["']""",
-    r"""environ(?:\.get\(\s*["']|\[["'](?=\w+["']\](?!\s*=[^=])))(\w+)["']""",
+    r"""etenv(?<=[Gg]etenv)\([\s+]*["'](\w+)["']""",  # a patch starts its lines with `+`
+    r'LookupEnv\("(\w+)"',
+    r'env::var(?:_os)?\("(\w+)"',
+    r"process\.env\.(\w+)",
+    *(rf"""{start}\w{{0,60}}(?:: &?\w+)? *= *["'](\w+)["']""" for start in ("Env", "ENV")),  # a name's constant
+    r"""environ(?:\.get\([\s+]*["']|\[["'](?=\w+["']\](?!\s*=[^=])))(\w+)["']""",
 )
 
 
@@ -88,14 +91,15 @@ def _rival(catalog: Catalog, image: str | None, name: str) -> tuple[str, str] | 
 
 @cache
 def is_read_by_repository(tree: Tree, name: str) -> bool:
-    """Whether a script or a program of the repository's own uses a variable."""
+    """Whether a script, a program or a patch of the repository's own uses a variable."""
     return name in _names_read(tree, name[:3])
 
 
 @cache
 def _names_read(tree: Tree, start: str) -> set[str]:
     """The variables that are read by the files whose text holds `start`."""
-    sources = tree.to_search(path for path in tree.paths if not is_document(path) and is_readable(tree, path))
+    paths = (path for path in tree.paths if not (is_document(path) or is_data(path)))
+    sources = tree.to_search(tree.may_hold(paths, [start]))
     return {name for source in sources if source.holds(start) for name in _read_by(source)}
 
 

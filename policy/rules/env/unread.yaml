@@ -7,7 +7,8 @@ check:
   fault: env-unread
 rationale: |
   The recipe seems to tune something and does not. The name may be misspelt, retired, newer than the image, or
-  declared by the engine and used nowhere.
+  declared by the engine and used nowhere. A name that no release knows passes if one of the repository's own scripts,
+  programs or patches reads it.
 remedy: Do what the message says. If a fork or a plugin reads it, add it to `.policy/engines/<engine>.overlay.yaml`.
 examples:
   failing:

@@ -78,6 +78,26 @@ def test_a_name_that_another_script_reads_is_the_repositorys_own():
     assert verdicts(files | {"lib/logs.sh": 'test -n "${SGLANG_OUR_LOGS:-}"\n'}) == []
 
 
+@pytest.mark.parametrize(
+    ("path", "text", "is_read"),
+    [
+        ("main.go", 'dir := os.Getenv("SGLANG_OUR_LOGS")', True),
+        ("main.go", 'dir, ok := os.LookupEnv("SGLANG_OUR_LOGS")', True),
+        ("main.go", 'const logsEnv = "SGLANG_OUR_LOGS"', True),
+        ("main.rs", 'let dir = std::env::var("SGLANG_OUR_LOGS");', True),
+        ("main.rs", 'const ENV_LOGS: &str = "SGLANG_OUR_LOGS";', True),
+        ("main.js", "const dir = process.env.SGLANG_OUR_LOGS;", True),
+        ("fork.patch", '+    os.environ.get(\n+        "SGLANG_OUR_LOGS")', True),
+        ("main.go", 'os.Setenv("SGLANG_OUR_LOGS", "1")', False),
+        ("main.py", 'os.putenv("SGLANG_OUR_LOGS", "1")', False),
+        ("notes.md", "echo $SGLANG_OUR_LOGS", False),
+    ],
+)
+def test_a_name_that_a_program_or_a_patch_reads_is_the_repositorys_own(path, text, is_read):
+    files = {"a.sh": exporting("sglang v0.5.12", "SGLANG_OUR_LOGS=1"), path: text}
+    assert any(one["path"] == "a.sh" for one in judged(files)) != is_read
+
+
 def test_the_old_prefix_is_found_without_a_launch():
     assert verdicts("export SGL_ENABLE_JIT_DEEPGEMM=0\nexport SGL_OURS=1 SGLANG_OURS=1\n") == ["error env/sgl-prefix"]
 
