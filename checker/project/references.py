@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import posixpath
 import re
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from fnmatch import fnmatchcase
 from functools import cache
 
 from checker.core.file_names import FileNames
 from checker.core.source import Source
+from checker.core.yaml import YAML
 from checker.engines.launchers import launchers
 from checker.project.snapshot import Snapshot
 from checker.readers.endings import is_document
@@ -23,6 +24,7 @@ _NEVER_READ = (".md", ".rst", ".png", ".jpg", ".gif", ".svg", ".pdf", *_COMPILED
 _READ_FOR_SCRIPTS = (".patch", ".diff", ".txt", ".in")  # patches and requirements
 _SOURCED = (r"source(?<![\w-]source)[ \t]+([^\n;&|]*)", r"\.(?<![^\s;&|(]\.)[ \t]+([\"'$./\w][^\n;&|]*)")
 _ONLY_LISTS = re.compile(r"^\s*(?:COPY|ADD)\s|\bpytest\s[^;&|]*$")  # before a Python file that is not run
+_KEY_OF_A_TOOL = re.compile(r"(?m)^(?:services|apiVersion|jobs):")
 _MANY_NAMES = 50  # for which searching a Python file costs more than telling whether it is read at all
 _VARIABLE = r"\$(?:\{[^{}\s]*\}|\w+)"
 
@@ -41,11 +43,11 @@ def _links(tree: Tree) -> dict[str, str]:
     return {link: target for link, kind in tree.kinds.items() if kind == LINK and (target := tree.follow(link))}
 
 
-def with_users(side: Snapshot, touched: Iterable[str], shared: bool = True) -> set[str]:
+def with_users(side: Snapshot, touched: Iterable[str], shared: bool = True, new: Container[str] = ()) -> set[str]:
     """The paths, and each file that leads to one of them, as a script does to what it sources.
 
     Without `shared` the search ends at a library or a runner, which would lead on to most configs. It always ends
-    at a Dockerfile, which only its companions read.
+    at a Dockerfile, which only its companions read. A script may test whether any of the `new` files exists.
     """
     paths = with_links(side.tree, touched)
     fresh = {path for path in paths if not (side.role(path) or path.endswith(_NEVER_READ))}
@@ -64,6 +66,11 @@ def with_users(side: Snapshot, touched: Iterable[str], shared: bool = True) -> s
         users = [user for user in users if user not in paths]
         others = side.tree.to_search(users if helpers else side.tree.may_hold(users, written))
         named = {user.path: _named(side.tree, user, names, helpers) for user in others}
+        for_scripts = {posixpath.basename(path) for path in fresh if path in new or not _is_for_a_tool(side, path)}
+        named = {
+            path: [name for name in found if name in for_scripts or not is_script(side.tree, path)]
+            for path, found in named.items()
+        }
         fresh = {path for path, found in named.items() if any(not name.endswith(".py") for name in found)}
         fresh = with_links(side.tree, fresh) - paths
         paths.update(fresh, (path for path, found in named.items() if found))
@@ -75,6 +82,12 @@ def with_users(side: Snapshot, touched: Iterable[str], shared: bool = True) -> s
         programs = [program for program in programs if names.held_by(program.text)]
     programs = [program for program in programs if may_matter(program, side.tree)]
     return paths | {program.path for program in programs if _named(side.tree, program, names, set())}
+
+
+def _is_for_a_tool(side: Snapshot, path: str) -> bool:
+    """Whether a file is for Compose, Kubernetes or a CI service. No reader follows a script into one."""
+    source = side.tree.glance(path) if path.endswith(YAML) else None
+    return bool(source and _KEY_OF_A_TOOL.search(source.text)) and not (side.layout and side.layout.runs(path))
 
 
 @cache

@@ -63,7 +63,8 @@ def _files_reached(base: Snapshot, head: Snapshot, touched: set[str]) -> set[str
     """The touched files, those that lead to them, and those that are read together with any of these."""
     spreading = {path for path in touched if not is_contained(base, head, path)}
     python = {path for path in spreading if path.endswith(".py")}
-    paths = with_users(head, spreading - python) | _under_moved_requirements(base, head, touched)
+    new = {path for path in touched if path not in base.tree.kinds}
+    paths = with_users(head, spreading - python, new=new) | _under_moved_requirements(base, head, touched)
     naming_python = with_users(head, python)
     # No reader follows a Dockerfile into Python, so one that only names a Python file builds the image that it did.
     changed = paths | python | {path for path in naming_python if not is_dockerfile(path)}

@@ -211,3 +211,16 @@ def test_a_program_in_a_package_reaches_its_caller():
     files = {"a.sh": f"{IMAGE}python3 tools/fix.py\nvllm serve m\n", "tools/__init__.py": "", "tools/fix.py": ""}
     patch = 'open("/usr/lib/python3.12/site-packages/vllm/envs.py", "a").write("pass")\n'
     assert places(files, {"tools/fix.py": patch}) == [("risk/engine-patch", "a.sh", 2)]
+
+
+COMPOSED = {"compose.yaml": "services:\n  a:\n    image: redis:7\n", "up.sh": "docker compose -f compose.yaml up\n"}
+
+
+def test_a_compose_file_reaches_those_that_extend_it_and_no_script():
+    files = {**COMPOSED, "gpu/more.yaml": "services:\n  b:\n    extends: {file: ../compose.yaml, service: a}\n"}
+    assert change(files, {"compose.yaml": ("7", "8")}).head.paths == ["compose.yaml", "gpu/more.yaml"]
+
+
+def test_a_new_compose_file_reaches_a_script_that_may_test_for_it():
+    reached = change({"up.sh": COMPOSED["up.sh"]}, {"compose.yaml": COMPOSED["compose.yaml"]}).head.paths
+    assert reached == ["compose.yaml", "up.sh"]
