@@ -24,7 +24,7 @@ _NEVER_READ = (".md", ".rst", ".png", ".jpg", ".gif", ".svg", ".pdf", *_COMPILED
 _READ_FOR_SCRIPTS = (".patch", ".diff", ".txt", ".in")  # patches and requirements
 _SOURCED = (r"source(?<![\w-]source)[ \t]+([^\n;&|]*)", r"\.(?<![^\s;&|(]\.)[ \t]+([\"'$./\w][^\n;&|]*)")
 _ONLY_LISTS = re.compile(r"^\s*(?:COPY|ADD)\s|\bpytest\s[^;&|]*$")  # before a Python file that is not run
-_KEY_OF_A_TOOL = re.compile(r"(?m)^(?:services|apiVersion|jobs):")
+_KEY_OF_A_TOOL = re.compile(r"(?m)^(?:services|apiVersion|resources|jobs):")
 _MANY_NAMES = 50  # for which searching a Python file costs more than telling whether it is read at all
 _VARIABLE = r"\$(?:\{[^{}\s]*\}|\w+)"
 
