@@ -71,7 +71,7 @@ folders:
   tests: [test, tests]
   ignored: [
     doc, docs, example, examples, sample, samples, tutorial, tutorials, demo, demos, fixtures, testdata, deprecated,
-    archive, vendor, node_modules, site-packages, .policy,
+    archive, migrations, alembic, vendor, node_modules, site-packages, .policy,
   ]
 
 # All that is under requirements/ is the project's own, and Kustomize projects keep their manifests under config/.

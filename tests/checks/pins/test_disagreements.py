@@ -34,3 +34,8 @@ def test_the_commits_of_a_pull_request_are_no_dependency():
     assert places(files, rule="pin/") == []
     files = {"a.sh": "GEMM_HEAD_SHA=5d1c9e0\n", "b.sh": "GEMM_REF=c80f3a6\n", "c.sh": "GEMM_REF=c80f3a6\n"}
     assert places(files, rule="pin/") == [("pin/disagree", "a.sh", 1)]
+
+
+def test_the_revisions_of_a_database_are_no_pins():
+    files = {f"db/migrations/{value}.py": f'down_revision = "{value}"\n' for value in ("5d1c9e07ab31", "c80f3a6e21d4")}
+    assert places(files, rule="pin/") == []
