@@ -2,14 +2,23 @@
 
 from __future__ import annotations
 
+import re
 from difflib import get_close_matches
+from functools import cache
 
 from checker.core.facts import ReadFault
+from checker.core.source import Source
 from checker.shell.evaluate.machine import FROM_THE_SYSTEM, Shell
 from checker.shell.syntax.tree import Parameter
 
 UNSET_NAME = "unset-name"
 _LIKENESS = 0.85  # at which one name is taken for a misspelling of another
+
+
+@cache
+def _runs_more_code(library: Source) -> bool:
+    """A survey does not run a library, so it cannot tell what that sources or evaluates in its turn."""
+    return re.search(r"(?m)(?:^|[;&|]|then)[ \t]*(?:source|\.|eval)[ \t]", library.text) is not None
 
 
 def note_unset(shell: Shell, parameter: Parameter) -> None:
@@ -23,6 +32,8 @@ def note_unset(shell: Shell, parameter: Parameter) -> None:
     if (host(name) if host else not shell.survey) or shell.context.starter or name in shell.context.withheld:
         return
     if shell.survey and not (shell.trace.complete and parameter.span.path == shell.path):
+        return
+    if shell.survey and any(map(_runs_more_code, shell.context.tree.find_all(shell.trace.files))):
         return
     names = [known for known in shell.state if known[0] == name[0] and abs(len(known) - len(name)) <= 2]
     names = list(filter(str.isidentifier, names))
