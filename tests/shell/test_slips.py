@@ -150,3 +150,19 @@ def test_unset_name_at_a_point(line, workflow, severity):
     files = repository(config("one", "lmsysorg/sglang:v0.5.16"), before=f"set -u\n{line}")
     found = findings({**files, ".github/workflows/run.yml": workflow}, rule="shell/unset-variable")
     assert [(finding["path"], finding["severity"]) for finding in found] == [(SCRIPT, severity)] * bool(severity)
+
+
+@pytest.mark.parametrize(
+    ("library", "severity"),
+    [("A=1\n", "warning"), ('source "$(dirname "$0")/more.sh"\n', None), ('eval "$(terraform output)"\n', None)],
+)
+def test_a_library_may_set_a_name_through_further_code(library, severity):
+    script = 'set -u\nsource "$(dirname "$0")/lib.sh"\nserve "$ranks"'
+    others = {"lib.sh": library, "more.sh": "ranks=2\n"}
+    assert severities(script, "shell/unset-variable", **others) == expected(severity)
+
+
+@pytest.mark.parametrize(("name", "severity"), [("lib.sh", None), ("gone.sh", "error")])
+def test_a_folder_that_is_found_in_several_steps(name, severity):
+    script = f'TOP=$(cd "$(dirname "$0")" && cd tools && cd .. && pwd)\n. $TOP/tools/{name}'
+    assert severities(script, "shell/missing-source", **{"tools/lib.sh": "A=1\n"}) == expected(severity)

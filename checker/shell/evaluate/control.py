@@ -153,15 +153,32 @@ def _links(shell: Shell, whole: Chain, decision: Decision, rest: Sequence[tuple[
         if decision.verdict is None and index > last_or and _only_fails(shell, rest[-1][1]):
             decision = decision._replace(verdict=True)
         if shell.survey:
-            steps = (partial(shell.execute, node), lambda: None)
-            choose(shell, decision, *(steps if wanted else steps[::-1]))
-            decision = decision if decision.leads_to is (not wanted) else _UNDECIDED
+            decision = _surveyed_link(shell, whole, decision, wanted, node, last=index == len(rest) - 1)
         elif decision.verdict is None:
             spend(len(rest))
             shell.fork(*(partial(_link_as, shell, whole, verdict, rest[index:]) for verdict in (wanted, not wanted)))
             return
         elif decision.verdict == wanted:
             decision = _link(shell, whole, decision, node, last=index == len(rest) - 1)
+
+
+def _surveyed_link(shell: Shell, whole: Chain, before: Decision, wanted: bool, node: Node, last: bool) -> Decision:
+    """Takes a link whether or not the chain so far has the `wanted` verdict, and says where the chain then stands."""
+    own = _UNDECIDED
+
+    def link() -> None:
+        nonlocal own
+        if last:
+            shell.execute(node)
+        else:
+            own = decide(shell, partial(shell.execute, node), whole)
+
+    steps = (link, lambda: None)
+    choose(shell, before, *(steps if wanted else steps[::-1]))
+    if before.verdict is wanted:
+        return own
+    against = [decision.read for decision in (before, own) if decision.leads_to is (not wanted)]
+    return Decision(before.verdict, None, not wanted, frozenset().union(*against)) if against else _UNDECIDED
 
 
 def _only_fails(shell: Shell, last: Node) -> bool:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Sequence
 from functools import lru_cache, partial, reduce
+from itertools import pairwise
 
 from checker.core.budget import spend
 from checker.core.errors import LimitError
@@ -70,12 +71,13 @@ class Splitter:
             self.fields.append(assume(field) if self._assumed else field)
         self.pending, self._assumed = [], False
 
-    def split(self, value: Word) -> None:
+    def split(self, value: Word, continued: bool = False) -> None:
+        """A value is `continued` if more of its word follows, as in `$FOLDER/name`."""
         self._assumed = self._assumed or (value.assumed and not value.text)
         for piece in pieces_of(value):
             piece = assume(piece) if value.assumed else piece
             if type(piece) is OneOf and piece.options:
-                self._options(piece)
+                self._options(piece, continued)
             elif not piece.known:
                 self.pending.append(perhaps(piece) if value.maybe else piece)
             else:
@@ -91,13 +93,13 @@ class Splitter:
                 self.end()
                 start = gap.end()
 
-    def _options(self, piece: OneOf) -> None:
+    def _options(self, piece: OneOf, continued: bool) -> None:
         gaps = separators(self._ifs)
         texts = [option.text for option in piece.options]
         plain = not any(
             gaps.search(text) or type(option) is OneOf for text, option in zip(texts, piece.options, strict=True)
         )
-        if plain and (self.pending or not any(text[:1] in "-" for text in texts)):
+        if plain and (self.pending or continued or not any(text[:1] in "-" for text in texts)):
             self.pending.append(piece)
             return
         readings = []
@@ -170,13 +172,13 @@ def _fields_of(shell: Shell, parts: Sequence[Part]) -> list[Word]:
     if len(whole) == len(chunks):
         return [_field(whole)] if whole else []
     splitter = Splitter(ifs)
-    for chunk in chunks:
+    for chunk, following in pairwise([*chunks, None]):
         if chunk is None:
             splitter.end()
         elif chunk[1]:
             splitter.pending.append(chunk[0])
         else:
-            splitter.split(chunk[0])
+            splitter.split(chunk[0], bool(following and following[1] and following[0].text))
     splitter.end()
     return splitter.fields
 

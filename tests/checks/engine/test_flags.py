@@ -189,6 +189,8 @@ ADD = 'ARGS+=(--kv-cache-dtype "$X")'
         f"X=${{X:-}}\nif [[ -n $X ]]; then {ADD}; fi",
         f"X=none\nif [ $X = none ]; then :; else {ADD}; fi",
         f'X=${{X:-}}\n[ -n "$X" ] && echo chosen && {ADD}',
+        f'X=${{X:-}}\nON=${{ON:-}}\n[ -n "$ON" ] && [ -n "$X" ] && {ADD}',
+        f'X=${{X:-}}\nprobe && [ -n "$X" ] && {ADD}',
         f'X=${{X:-}}\n[ -z "$X" ] || {ADD}',
         f"X=${{X:-none}}\ncase $X in none) ;; *) {ADD};; esac",
         'X=""\nif [[ -n $X ]]; then export VLLM_ENGINE_READY_TIMEOUT_S="$X"; fi',
@@ -215,3 +217,9 @@ def test_arguments_that_only_a_caller_may_add_are_not_listed():
     before = 'ARGS=()\nMORE=${MORE:-}\n[ -n "$S" ] && ARGS+=(--seed 1)\n[ -n "$MORE" ] && ARGS+=($MORE)'
     gaps = report({"a.sh": script("vllm v0.19.0", '"${ARGS[@]}"', before)}).not_checked
     assert [gap for gap in gaps if gap.path == "a.sh"] == []
+
+
+def test_a_prefix_that_may_be_empty_stays_with_its_word():
+    files = {"a.sh": script("vllm v0.19.0", "${BASE}model", 'BASE=""\nif probe; then BASE=/data/; fi', "vllm serve")}
+    (launch,) = report(files).side.launches
+    assert [word.choices for word in launch.argv] == [("/data/model", "model")]
