@@ -12,6 +12,10 @@ from checker.repo.git import Git
 _NOT_TEXT = re.compile(rb"\0|\r(?!\n)")  # what makes git take a file to be binary
 
 
+def _has_crlf(data: bytes) -> bool:
+    return b"\r" in data and b"\r\n" in data  # one byte is found many times faster than two
+
+
 class LineEnds:
     """Answers for the given paths. Git is asked only once a file with CRLF is met."""
 
@@ -21,7 +25,7 @@ class LineEnds:
 
     def stored(self, path: str, data: bytes) -> bytes:
         """What `git add` would store for a working file with this content."""
-        return data.replace(b"\r\n", b"\n") if b"\r\n" in data and self._is_converted(path, data) else data
+        return data.replace(b"\r\n", b"\n") if _has_crlf(data) and self._is_converted(path, data) else data
 
     def restored(self, path: str, old: bytes, new: bytes) -> bytes:
         """`new`, an edit of the stored form of `old`, with the line ends that `old` has on disk."""
