@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import msgspec
 import yaml
@@ -23,11 +23,11 @@ class Node(msgspec.Struct, eq=False, gc=False, repr_omit_defaults=True):
     path: str
     start: int
     end: int
-    text: str | None = None  # a scalar as written, without its quotes
-    style: str = ""  # a scalar's quote, `|` or `>`; empty when it is plain
-    items: Sequence[Node] = ()
-    entries: Mapping[str, Node] = EMPTY  # with `<<` merged in; the last of a repeated key wins
-    keys: Mapping[str, Node] = EMPTY
+    # Each of these is a field of one kind of node only, so that it takes no room in the others.
+    text = cast("str | None", None)
+    style = ""
+    items = cast("Sequence[Node]", ())
+    entries = keys = cast("Mapping[str, Node]", EMPTY)
 
     @property
     def span(self) -> Span:
@@ -101,7 +101,8 @@ class Route(NamedTuple):
 
 
 class Scalar(Node):
-    text: str = ""
+    text: str = ""  # as written, without its quotes
+    style: str = ""  # its quote, `|` or `>`; empty when it is plain
 
     @property
     def data(self) -> Any:
@@ -109,12 +110,17 @@ class Scalar(Node):
 
 
 class Seq(Node):
+    items: Sequence[Node] = ()
+
     @property
     def data(self) -> Any:
         return [item.data for item in self.items]
 
 
 class Map(Node):
+    entries: Mapping[str, Node] = EMPTY  # with `<<` merged in; the last of a repeated key wins
+    keys: Mapping[str, Node] = EMPTY
+
     @property
     def data(self) -> Any:
         return {
