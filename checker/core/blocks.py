@@ -7,7 +7,6 @@ stored, parsed and searched once.
 from __future__ import annotations
 
 import re
-from collections import defaultdict, deque
 from collections.abc import Callable, Iterator
 from functools import cache, cached_property
 from sys import intern
@@ -15,6 +14,7 @@ from sys import intern
 _FEWEST_LINES = 16  # of an inner block
 _DEEPEST = 100  # columns by which its key may be indented
 _OPENING = 400  # characters by which a block that was met before is looked up
+_ALIKE = 8  # blocks with one opening that are tried
 _KEY = r"[\w.-]++:"
 
 
@@ -25,8 +25,7 @@ class Block:
         self.parts = parts
         self.own = [part for part in parts if isinstance(part, str)]  # the runs of lines that are in no inner block
         self.inner = [part for part in parts if not isinstance(part, str)]
-        self.own_size = sum(map(len, self.own))
-        self.size: int = self.own_size + sum([block.size for block in self.inner])
+        self.size: int = sum(map(len, self.own)) + sum([block.size for block in self.inner])
 
     @property
     def text(self) -> str:
@@ -84,7 +83,7 @@ def _passes(block: Block, test: Callable[[str], object]) -> bool:
 
 
 _block_of = cache(Block)
-_recent: defaultdict[int, deque[Block]] = defaultdict(lambda: deque(maxlen=8))  # by the hash of their opening
+_recent: dict[int, tuple[Block, ...]] = {}  # by the hash of their opening, the newest first
 
 
 def as_blocks(text: str) -> Block:
@@ -126,10 +125,11 @@ def _read(text: str, start: int, depth: int) -> Block:
 
 def _inner(text: str, start: int, depth: int) -> Block:
     """Comparing the text with a block that was met before is far faster than going through its lines."""
-    recent = _recent[hash(text[start : start + _OPENING])]
+    opening = hash(text[start : start + _OPENING])
+    recent = _recent.get(opening, ())
     for block in recent:
         if _end(depth).match(text, start + block.size - 1) and block.stands_at(text, start):
             return block
     block = _read(text, start, depth)
-    recent.appendleft(block)
+    _recent[opening] = (block, *recent)[:_ALIKE]
     return block

@@ -49,7 +49,7 @@ def hidden_line(source: Source, number: int) -> str:
 
 
 @cache
-def _known_values(piece: Source | Block) -> frozenset[str]:
+def _known_values(piece: Source | Block) -> tuple[str, ...]:
     """The credentials that could not be mistaken for a number, a word or a name in other text.
 
     None reaches into an inner block, since that starts with a key of its own.
@@ -66,7 +66,7 @@ def _known_values(piece: Source | Block) -> frozenset[str]:
             distinct = len(value) >= _SHORTEST and not re.fullmatch(r"[ A-Za-z][a-z_. -]{0,18}|[A-Z_]+|[\d.]+", value)
         if distinct:
             values.add(value)
-    return frozenset(values)
+    return tuple(values)
 
 
 def _pattern(value: str) -> str:

@@ -73,11 +73,9 @@ class Source:
 
     @staticmethod
     def compact(path: str, text: str, encoding: str = "utf-8", bom: bytes = b"") -> Source:
-        """A source that is held as blocks if it is long and most of it is repeats."""
+        """A source that is held as blocks if it is long and deeply nested, since it then mostly repeats others."""
         if len(text) > _LONG and _NESTED.search(text):
-            block = as_blocks(text)
-            if 2 * sum(inner.own_size for inner in block.distinct()) < len(text):
-                return _Repetitive(path, block, encoding, bom)
+            return _Repetitive(path, as_blocks(text), encoding, bom)
         return Source(path, text, encoding, bom)
 
     @staticmethod
@@ -155,7 +153,11 @@ class _Repetitive(Source):
 
     def _holds(self, needle: str) -> bool:
         lines = [line.strip() for line in needle.split("\n")]
-        return all(line in self.searchable for line in lines) and (lines == [needle] or needle in self.text)
+        if not all(line in self.searchable for line in lines):
+            return False
+        if len(lines) > 1:
+            return needle in self.text
+        return lines == [needle] or any(needle in run for block in self.block.distinct() for run in block.own)
 
 
 @lru_cache(maxsize=2)

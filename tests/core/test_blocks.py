@@ -82,6 +82,7 @@ def test_a_repetitive_file_is_searched_and_saved_whole():
     source = Source.decode("a.yaml", data)
     assert len(source.searchable) < 500
     assert source.holds("two words") and source.holds("  last:") and not source.holds("\nlast:", "three")
+    assert source.holds(" words") and not source.holds("words ", "  two")
     assert source.encode(source.text) == data
 
 
