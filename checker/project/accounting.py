@@ -41,7 +41,7 @@ def unread_starts(side: Snapshot) -> Iterator[Skipped]:
             launches[path].append(launch)
     restyled = side.scope.restyled if side.scope else ()
     paths = (path for path in side.paths if may_start_engine(path) and not side.role(path) and path not in restyled)
-    for source in side.tree.to_search(paths):
+    for source in side.tree.skim(paths):
         own = launches[source.path]
         if reason := _partly_read(side, source, own) if own else _unread(side, source):
             yield Skipped(source.path, reason)

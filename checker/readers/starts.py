@@ -10,6 +10,7 @@ from collections import defaultdict
 from collections.abc import Callable
 from functools import cache
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 from checker.core.source import Source
 from checker.engines.launchers import Launchers, launchers
@@ -54,6 +55,9 @@ class Start(NamedTuple):
     by_image: bool  # an image that starts an engine is run, and the command is not written out
 
 
+_found = WeakKeyDictionary[Source, dict[Launchers, tuple[Start, ...]]]()  # it keeps no file that was only skimmed
+
+
 def is_test(path: str) -> bool:
     """The commands and variables in a unit test are its data, and are often wrong on purpose."""
     return bool(re.search(r"(?:^|/)test_[^/]*\.py$|_test\.(?:py|go|rs)$|\.(?:test|spec)\.[cm]?[jt]sx?$", path))
@@ -61,7 +65,10 @@ def is_test(path: str) -> bool:
 
 def find_starts(source: Source, tree: Tree) -> tuple[Start, ...]:
     """Each command that starts an engine, and each engine's image that is given arguments."""
-    return _starts(source, launchers(tree))
+    known, found = launchers(tree), _found.setdefault(source, {})
+    if known not in found:
+        found[known] = _starts(source, known)
+    return found[known]
 
 
 @cache
@@ -90,7 +97,6 @@ def _has_first_word(known: Launchers) -> Callable[[str], bool]:
     return lambda text: any(map(text.__contains__, words))
 
 
-@cache
 def _starts(source: Source, known: Launchers) -> tuple[Start, ...]:
     named = _named(source.searchable, known)
     entries = [name.split() for name in named if name in known.entries]

@@ -7,7 +7,7 @@ import os
 import posixpath
 import stat
 from collections import Counter
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Hashable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from functools import cache, cached_property
 from pathlib import Path
@@ -171,6 +171,12 @@ class Tree:
             with suppress(UnreadableError, LimitError):
                 sources.append(self.load(path))
         return sources
+
+    def skim(self, paths: Iterable[str]) -> Iterator[Source]:
+        """Like `to_search`, for files that may be large and are needed only briefly. It keeps none that it opens."""
+        for path in filter(None, map(self.resolve, paths)):
+            with suppress(UnreadableError, LimitError):
+                yield self._opened.get(path) or Source.decode(path, self.content(path))
 
     def may_hold(self, paths: Iterable[str], needles: Iterable[str]) -> list[str]:
         """The paths, less any that can be told without reading to hold none of some strings."""

@@ -11,3 +11,11 @@ def test_a_searched_file_counts_as_read_only_once_it_is_asked_for():
     assert tree.sources.read == {first}
     tree.find_all(["b.sh"])
     assert tree.sources.read == {first, second}
+
+
+def test_a_skimmed_file_is_not_kept():
+    tree = MemoryTree({"open.sh": "a", "data.json": "b"})
+    opened = tree.load("open.sh")
+    first, second = tree.skim(["open.sh", "missing.sh", "data.json"])
+    assert first is opened and second.text == "b"
+    assert list(tree.sources.versions) == ["open.sh"]

@@ -156,13 +156,17 @@ def _points(side: Snapshot, sought: Sought) -> Iterator[PointFact]:
 
 
 @cache
-def _texts(side: Snapshot) -> list[Source]:
-    """Whatever is shown from one of these comes with its place, and so has the file's credentials sought."""
-    return side.tree.to_search(
+def _text_paths(side: Snapshot) -> list[str]:
+    return [
         path
         for path in side.paths
         if is_readable(side.tree, path) or path.endswith(_PLAIN_TEXT) or "/.env" in f"/{path}"
-    )
+    ]
+
+
+def _texts(side: Snapshot) -> Iterator[Source]:
+    """Whatever is shown from one of these comes with its place, and so has the file's credentials sought."""
+    return side.tree.skim(_text_paths(side))
 
 
 def _lines(side: Snapshot, sought: Sought) -> Iterator[LineFact]:

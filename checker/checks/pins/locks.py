@@ -48,8 +48,8 @@ def _package(pin: Pin) -> str:
 def _entries_for(pin: Pin, index: Index) -> Iterator[list[Pin]]:
     is_dependency = pin.form == "package" or pin.path.endswith(".yaml")
     paths = _locks_by_input(index).get(pin.path, ()) if is_dependency and pin.value.kind == "version" else ()
-    for lock in index.tree.to_search(paths):
-        if not _is_for_building(pin, index) and (entries := entries_of(lock).get(_package(pin))):
+    for path in paths:
+        if not _is_for_building(pin, index) and (entries := entries_of(path, index).get(_package(pin))):
             yield entries
 
 
@@ -64,8 +64,12 @@ def _build_tables(source: Source) -> list[tuple[int, int]]:
 
 
 @cache
-def entries_of(lock: Source) -> dict[str, list[Pin]]:
+def entries_of(path: str, index: Index) -> dict[str, list[Pin]]:
     """A lock file's pins, by package."""
+    return next(map(_entries, index.tree.skim([path])), {})
+
+
+def _entries(lock: Source) -> dict[str, list[Pin]]:
     entries: dict[str, list[Pin]] = {}
     for found in _ENTRY.finditer(lock.text):
         if value := parse_value(found["value"]):

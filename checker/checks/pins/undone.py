@@ -70,7 +70,7 @@ def _in_force(name: str, path: str, offset: int, index: Index) -> Iterator[Pin]:
         if (source := pending.pop()).path not in seen:
             seen.add(source.path)
             if index.is_generated(source):
-                yield from entries_of(source).get(name, ())
+                yield from entries_of(source.path, index).get(name, ())
             else:
                 yield from index.named(source.path, name)
                 pending += _installed_files(source.path, frozenset(file for _, file in _outline(source)[1]), index)
