@@ -312,3 +312,13 @@ def test_a_replacement_of_another_field_leaves_no_doubt():
 def test_an_empty_entry_point_clears_that_of_the_image(entry_point):
     files = service(f"entrypoint: {entry_point}", "command: vllm serve a/b --swap-space 4")
     assert [(finding["rule"], finding["severity"]) for finding in findings(files)] == [("flag/removed", "error")]
+
+
+@pytest.mark.parametrize(
+    ("words", "expected"),
+    [('[bash, -c, "set -e\\nvllm serve $MODEL"]', True), ('[vllm, serve, "${MODEL:-a/b}", "--x\\ny"]', False)],
+)
+def test_an_item_of_several_lines_is_a_script_only_after_a_shell(words, expected):
+    text = f"kind: Pod\nspec:\n  containers:\n  - env: [{{name: MODEL, value: a/b}}]\n    command: {words}\n"
+    (launch,) = snapshot({"pod.yaml": text}).launches
+    assert (launch.argv[0].text == "a/b") is expected

@@ -55,15 +55,21 @@ class Fields:
 
     def words(self, node: Node | None, before: Sequence[Word] = (), continues: bool = True) -> list[Word]:
         """The words of a list or of a line. Those `before` it may make one of them a script."""
-        items = items_of(node)
-        words = [*before, *map(self.value, items)]
-        if (script := inline_script(words)) is not None and script >= len(before):
-            words[script] = self.value(items[script - len(before)], True)
+        words = self._listed(items_of(node), before)
         if node and text_of(node):
             line = self.value(node)
             ends = (found.start() for found in _OPERATOR.finditer(line.text) if found["end"])
             words += split(line, next(ends, len(line.text)), continues)
-        return words[len(before) :]
+        return words
+
+    def _listed(self, items: Sequence[Node], before: Sequence[Word]) -> list[Word]:
+        """An item of several lines is no shell and no option, so it is expanded only once the script is known."""
+        short = {item: self.value(item) for item in items if "\n" not in (item.text or "")}
+        script = inline_script([*before, *(short.get(item) or item.word for item in items)])
+        return [
+            self.value(item, True) if index == script else short.get(item) or self.value(item)
+            for index, item in enumerate(items, len(before))
+        ]
 
     def settings(self, block: Node) -> Iterator[Setting]:
         """From a mapping, a list of `NAME=VALUE`, or a list of mappings with a `name` and a `value`."""
