@@ -177,29 +177,26 @@ class Embedded:
 
     @cached_property
     def _anchors(self) -> tuple[list[int], list[int]]:
-        """Offsets of the same tokens here and in the outer text. Unquoting drops characters but keeps their order."""
-        inner, outer = [0], [self._start]
+        """Offsets of tokens, and what to add to each for the outer text. Unquoting keeps the order of characters."""
+        inner, shifts = [0], [self._start]
         cursor, raw = self._start, self._outer.text
         for line in re.finditer(r"\S[^\n]*", self.text):
             gap = _BLANKS.match(raw, cursor, self._end)
             if gap and gap.end() - cursor < _REACH and raw.startswith(line[0], gap.end(), self._end):
                 inner.append(line.start())
-                outer.append(gap.end())
+                shifts.append(gap.end() - line.start())
                 cursor = gap.end() + len(line[0].rstrip())
                 continue
             for token in _TOKEN.finditer(self.text, *line.span()):
                 found = raw.find(token[0], cursor, min(self._end, cursor + len(token[0]) + _REACH))
                 if found >= 0:
                     inner.append(token.start())
-                    outer.append(found)
+                    shifts.append(found - token.start())
                     cursor = found + len(token[0])
-        return inner, outer
-
-    def _outside(self, offset: int) -> int:
-        inner, outer = self._anchors
-        index = bisect_right(inner, offset) - 1
-        return min(outer[index] + offset - inner[index], self._end)
+        return inner, shifts
 
     def span(self, start: int, end: int) -> Span:
-        first = self._outside(start)
-        return self._outer.span(first, min(self._outside(end - 1) + 1, self._end) if end > start else first)
+        inner, shifts = self._anchors
+        first = start + shifts[bisect_right(inner, start) - 1]
+        last = end + shifts[bisect_right(inner, end - 1) - 1] if end > start else first
+        return self._outer.span(min(first, self._end), min(last, self._end))

@@ -112,7 +112,7 @@ def _runs(text: Text, start: int, end: int, pattern: str) -> Iterator[Word]:
     """Each match of a pattern as a word with its place. One that is written differently is split into its words."""
     for run in re.compile(pattern).finditer(text.text, start, end):
         span = text.span(*run.span())
-        if span.end - span.start == len(run[0]) or pattern == _WORDS:
+        if span.end - span.start == len(run[0]) or pattern == _WORDS or run[0].isspace():
             yield Word(run[0], span)
         else:
             yield from _runs(text, run.start(), run.end(), _WORDS)
