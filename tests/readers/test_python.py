@@ -43,13 +43,13 @@ def test_tokens_come_in_the_order_of_the_text_with_their_places():
 def test_a_function_that_does_not_matter_is_emptied():
     dull = 'def dull(\n        a,\n):\n        return """\ntext\n"""'
     text = f'\nclass A:\n    {dull}\n    def kept(self): pass\nCODE = """\ndef quoted(): return\n"""\n'
-    assert abridged(text, lambda function: "kept" in function) == text.replace(dull, "def _():0".ljust(len(dull)))
+    assert abridged(text, lambda function: "kept" in function) == text.replace(dull, "def _():0".ljust(len(dull), "#"))
 
 
 def test_an_import_and_a_class_that_do_not_matter_are_emptied():
     text = "\nfrom a import (\n    b,\n)\nimport c; kept = 1\n@decorated\nclass Dull:\n    d = 1\ne = 2"
     lines = abridged(text, lambda written: "kept" in written).split("\n")
-    assert list(map(str.rstrip, lines)) == ["", "0", "import c; kept = 1", "@decorated", "def _():0", "e = 2"]
+    assert [line.rstrip("#") for line in lines] == ["", "0", "import c; kept = 1", "@decorated", "def _():0", "e = 2"]
 
 
 @pytest.mark.parametrize(

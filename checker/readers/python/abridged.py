@@ -20,7 +20,7 @@ def abridged(text: str, matters: Callable[[str], object]) -> str:
     for keyword, start, end in _definitions(text):
         written, empty = text[start:end], _EMPTY_FUNCTION if keyword in ("def", "class") else "0"
         if not matters(written) and len(written) >= len(empty):
-            written = empty.ljust(len(written))
+            written = empty.ljust(len(written), "#")  # a comment is parsed faster than blanks
         elif keyword == "class":
             written = abridged(written, matters)
         parts += [text[kept:start], written]

@@ -26,7 +26,8 @@ _STARTS = (
 _CALLS = r"subprocess|sp\.|os\.(?:system|popen|exec)|Popen|check_call|check_output"
 _SETS = r"""env(?:[\w.]*\s*(?:\[|[|+]?=(?!=)|:.*[=\[]|\.update|\.setdefault)|[^"'\n]*["']?\s*:\s*[{(#])|putenv"""
 _READS = r"""(?:getenv\(|environ\.get\(|environ\[)\s*["'](\w+)["'](?!\]\s*=[^=])"""
-_BRANCHES = (cst.If, cst.For, cst.While, cst.ExceptHandler, cst.Match)
+_BRANCHES = {cst.If, cst.For, cst.While, cst.ExceptHandler, cst.Match}
+_ACTING = {cst.Assign, cst.AnnAssign, cst.AugAssign, cst.Call, cst.Return, cst.DictElement}  # the cases of `_act`
 
 
 def _is_environment(name: str) -> bool:
@@ -75,20 +76,23 @@ class _Reader(Values):
         self.names, self._bound_at = outer, bound_at
 
     def run(self, node: cst.CSTNode) -> None:
-        if not self.children.get(node):
+        """Types are compared directly, since `isinstance` is slow for libcst's abstract classes."""
+        if not self.children.get(node) or type(node) is cst.Assert:
             return
-        if isinstance(node, cst.FunctionDef):
+        if type(node) is cst.FunctionDef:
             self.functions.append(node)
             return
-        if isinstance(node, cst.Assert):
-            return
-        if isinstance(node, cst.For):
+        if type(node) is cst.For:
             for name in self.syntax.tokens(node.target):
                 self.names.pop(dotted(name), None)
         self._depth += type(node) in _BRANCHES
         for child in self.children[node]:
             self.run(child)
         self._depth -= type(node) in _BRANCHES
+        if type(node) in _ACTING:
+            self._act(node)
+
+    def _act(self, node: cst.CSTNode) -> None:
         match node:
             case cst.Assign():
                 for target in node.targets:
