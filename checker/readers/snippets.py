@@ -38,6 +38,7 @@ _PLACEHOLDER = "|".join(
     ]
 )
 _RELEASE_NAME = re.compile(r"(?<![\w./-])(?:[\w.-]+(?:/[\w.-]+)+:[\w][\w.-]*|[\w-]+(?:\[[\w, -]*\])?==[\w.+]+)(?<!\.)")
+_TAGGED = re.compile(r"/[\w.-]+:\w").search  # far faster, and passed by each line that names an image
 
 
 def mentions_engine(text: str, tree: Tree) -> bool:
@@ -89,7 +90,8 @@ def with_named_releases(facts: FileFacts, source: Source, tree: Tree) -> FileFac
 def _named_releases(source: Source, tree: Tree) -> dict[str, list[Word]]:
     """The images and requirements that a file names, by engine."""
     found: dict[str, list[Word]] = {}
-    for name in _RELEASE_NAME.finditer(source.text):
+    lines = (line for line in re.finditer(".+", source.text) if "==" in line[0] or _TAGGED(line[0]))
+    for name in (name for line in lines for name in _RELEASE_NAME.finditer(source.text, *line.span())):
         if engine := release_of(name[0], catalogs(tree)).engine:
             found.setdefault(engine, []).append(Word(name[0], source.span(*name.span())))
     return found

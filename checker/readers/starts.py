@@ -9,6 +9,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable
 from functools import cache
+from os.path import commonprefix
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -73,11 +74,20 @@ def find_starts(source: Source, tree: Tree) -> tuple[Start, ...]:
 
 @cache
 def _first_words(known: Launchers) -> dict[str, re.Pattern[str]]:
-    """Patterns for the first words of the commands and the images' names, by the letters that those start with."""
-    words = defaultdict(list)
-    for word in sorted({name.split()[0] for name in known.needles}, key=len, reverse=True):
-        words[re.split(r"\W", word)[0]].append(re.escape(word))
-    return {stem: re.compile("|".join(listed)) for stem, listed in words.items()}
+    """Patterns for the first words of the commands and the images' names, by the text that those start with."""
+    groups = defaultdict(list)
+    for name in sorted(known.needles, key=lambda name: len(name.split()[0]), reverse=True):
+        groups[re.split(r"\W", name)[0]].append(name)
+    return {
+        commonprefix(names).partition(" ")[0]: re.compile("|".join(map(_first_word, names)))  # noqa: RUF071
+        for names in groups.values()
+    }
+
+
+def _first_word(name: str) -> str:
+    """One that another must follow is not the start of a path or a module, as `vllm` most often is."""
+    first, _, second = name.partition(" ")
+    return re.escape(first) + (r"(?![\w./-])" if second else "")
 
 
 def _named(text: str, known: Launchers) -> list[str]:
