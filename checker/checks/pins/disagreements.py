@@ -21,6 +21,7 @@ _IN_PYTHON = (
     *(start + r"""(?:[0-9a-f]{7,40}|v?\d+\.\d+\.[\w.+]+)["']""" for start in "\"'@"),
     r"==\s?\d+\.\d+\.",
 )
+_AS_ZEROS = bytes.maketrans(b"0123456789abcdef", b"0" * 16)
 
 
 def disagreements(side: Snapshot) -> Iterator[tuple[Pin, Pin]]:
@@ -79,7 +80,12 @@ def _may_matter(source: Source, index: Index) -> bool:
     if is_python(source):
         return _python_may_matter(source.text, index)
     lines = source.searchable
-    return re.search("[0-9a-f]{7}", lines) is not None or any(map(lines.lower().__contains__, index.tables.families))
+    return _may_hold_hash(lines) or any(map(lines.lower().__contains__, index.tables.families))
+
+
+def _may_hold_hash(text: str) -> bool:
+    """Whether it has seven hexadecimal digits in a row. A pattern takes ten times as long to tell."""
+    return b"0000000" in text.encode("ascii", "replace").translate(_AS_ZEROS)
 
 
 def _python_may_matter(text: str, index: Index) -> bool:

@@ -29,7 +29,9 @@ _INSTALLED = re.compile(r"(?<!\S)(?:-r|--requirement)[ =]*(?:\S*/|[\"'])?([\w.-]
 
 def undone(side: Snapshot) -> Iterator[Fault]:
     index = index_of(side)
-    for facts in side.files("install"):
+    for facts in side.files():
+        if not (facts.commands and index.tree.load(facts.path).holds("install")):
+            continue
         for fact in installs_in(side, facts.path):
             if pin := _replaced_pin(fact, index):
                 written = fact.requirement
