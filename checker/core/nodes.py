@@ -22,8 +22,8 @@ class Node(msgspec.Struct, eq=False, gc=False, repr_omit_defaults=True):
 
     path: str
     start: int
-    end: int
-    # Each of these is a field of one kind of node only, so that it takes no room in the others.
+    # Each of these is a field of some kinds of node only, so that it takes no room in the others.
+    end = 0
     text = cast("str | None", None)
     style = ""
     items = cast("Sequence[Node]", ())
@@ -37,6 +37,11 @@ class Node(msgspec.Struct, eq=False, gc=False, repr_omit_defaults=True):
     def data(self) -> Any:
         """Plain Python values. Keys are always strings, and so are dates."""
         raise NotImplementedError
+
+    def move(self, offset: int) -> None:
+        """Changes the place of this node alone."""
+        self.start += offset
+        self.end += offset
 
     def get(self, *keys: str) -> Node | None:
         node: Node | None = self
@@ -101,6 +106,7 @@ class Route(NamedTuple):
 
 
 class Scalar(Node):
+    end: int
     text: str = ""  # as written, without its quotes
     style: str = ""  # its quote, `|` or `>`; empty when it is plain
 
@@ -109,7 +115,25 @@ class Scalar(Node):
         return self.text if self.style else _typed(self.text)
 
 
+class Bare(Node):
+    """A scalar that is written just as it reads. Most nodes are, and this takes two thirds of a `Scalar`'s room."""
+
+    text: str
+
+    @property
+    def end(self) -> int:  # type: ignore[override]
+        return self.start + len(self.text)
+
+    @property
+    def data(self) -> Any:
+        return _typed(self.text)
+
+    def move(self, offset: int) -> None:
+        self.start += offset
+
+
 class Seq(Node):
+    end: int
     items: Sequence[Node] = ()
 
     @property
@@ -118,13 +142,14 @@ class Seq(Node):
 
 
 class Map(Node):
+    end: int
     entries: Mapping[str, Node] = EMPTY  # with `<<` merged in; the last of a repeated key wins
     keys: Mapping[str, Node] = EMPTY
 
     @property
     def data(self) -> Any:
         return {
-            key: _typed(node.text) if type(node) is Scalar and not node.style else node.data  # half the calls
+            key: _typed(node.text) if type(node) is Bare else node.data  # half the calls
             for key, node in self.entries.items()
         }
 

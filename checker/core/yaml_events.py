@@ -11,7 +11,7 @@ import yaml
 from checker.core import limits
 from checker.core.errors import LimitError
 from checker.core.facts import ReadFault, Related
-from checker.core.nodes import TYPED_TAGS, Map, Node, Scalar, Seq
+from checker.core.nodes import TYPED_TAGS, Bare, Map, Node, Scalar, Seq
 from checker.core.wording import shortened
 
 _Loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
@@ -57,7 +57,12 @@ def compose(path: str, text: str, shift: int = 0, inserts: dict[int, Insert] | N
         kind = type(event)
         if kind is scalar_event:
             start, end = event.start_mark.index + shift, event.end_mark.index + shift
-            scalar = Scalar(path, start, end, intern(event.value), event.style or "")
+            value = intern(event.value)
+            if end - start == len(value) and not (event.style or event.anchor or event.tag):
+                children.append(Bare(path, start, value))
+                count += 1
+                continue
+            scalar = Scalar(path, start, end, value, event.style or "")
             if event.anchor or event.tag:
                 if inserts and start - shift in inserts and stack and not stack[-1][1].flow_style:
                     (inner, size, height), shift = inserts.pop(start - shift)

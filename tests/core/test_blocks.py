@@ -105,3 +105,9 @@ def test_pins_and_launches_in_a_repetitive_file_keep_their_places():
         assert source.block
         assert [pin.span.start for pin in index_of(side).pins(path) if pin.name == "torch"] == [text.index("2.9.1")]
         assert [start.offset for start in find_starts(source, side.tree)] == [text.index("vllm serve")]
+
+
+@pytest.mark.parametrize("written", ["one", "", "two\n  lines", "'one'", "|\n  one\n", "caf\u00e9 \U0001f680"])
+def test_a_scalar_ends_where_it_is_written_to_end(written):
+    text = f"key: {written}".rstrip(" ")
+    assert read_yaml(Source("a.yaml", text)).root.get("key").end == len(text)

@@ -74,8 +74,7 @@ def parse(source: Source, block: Block) -> Parsed:
 def _move(root: Node, offset: int) -> None:
     nodes = {id(node): node for parent in root.walk() for node in (parent, *parent.keys.values())}
     for node in nodes.values():  # an alias shares its node, which must move only once
-        node.start += offset
-        node.end += offset
+        node.move(offset)
 
 
 def _moved_fault(fault: ReadFault, block: Block) -> ReadFault:
