@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from bisect import bisect_right
 from functools import cached_property, lru_cache
-from itertools import accumulate
+from itertools import accumulate, takewhile
 from typing import NamedTuple, Protocol
 
 import webencodings
@@ -17,7 +17,7 @@ from checker.core.structs import Struct
 _BLANKS, _TOKEN = re.compile(r"\s*"), re.compile(r"\w+|\S")
 _REACH = 400  # characters that unquoting may drop between two tokens
 _NESTED = re.compile(r"\n {12,100}[\w.-]+:\r?\n +[\w.-]+:\s")
-_LONG = 100_000  # characters
+_LONG, _LONG_YAML = 100_000, 20_000  # characters; blocks save more in YAML, where each is parsed once
 
 
 class Span(Struct, gc=False):
@@ -74,7 +74,7 @@ class Source:
     @staticmethod
     def compact(path: str, text: str, encoding: str = "utf-8", bom: bytes = b"") -> Source:
         """A source that is held as blocks if it is long and deeply nested, since it then mostly repeats others."""
-        if len(text) > _LONG and _NESTED.search(text):
+        if len(text) > (_LONG_YAML if path.endswith((".yaml", ".yml")) else _LONG) and _NESTED.search(text):
             return _Repetitive(path, as_blocks(text), encoding, bom)
         return Source(path, text, encoding, bom)
 
@@ -97,6 +97,10 @@ class Source:
     def holds(self, *needles: str) -> bool:
         """Whether the text has any of some strings."""
         return any(map(self.text.__contains__, needles))
+
+    def opening(self, size: int) -> str:
+        """The first characters of the text."""
+        return self.text[:size]
 
     def encode(self, text: str) -> bytes:
         return self.bom + text.encode(self.encoding, "surrogateescape")
@@ -150,6 +154,10 @@ class _Repetitive(Source):
 
     def holds(self, *needles: str) -> bool:
         return any(map(self._holds, needles))
+
+    def opening(self, size: int) -> str:
+        runs = takewhile(lambda placed: placed[0] < size, self.block.runs_with(bool))
+        return "".join(run for _, run in runs)[:size]
 
     def _holds(self, needle: str) -> bool:
         lines = [line.strip() for line in needle.split("\n")]

@@ -113,7 +113,7 @@ def _starts(source: Source, known: Launchers) -> tuple[Start, ...]:
     images = [name for name in named if name not in known.entries]  # each by its last name, which a mirror keeps
     if not named or source.holds("\0") or (is_test(source.path) and not _CALL.search(source.searchable)):
         return ()
-    read = thinned(source, _has_first_word(known))
+    read = source if images else thinned(source, _has_first_word(known))  # an image's arguments may be in any block
     # Scripts in JSON and in quoted YAML are escaped. The replacements keep every offset.
     text = read.text.replace("\\\\\\n", " \\\n ").replace("\\n", "\n ").replace('\\"', ' "')
     is_document = ending(source.path) in DOCUMENTS

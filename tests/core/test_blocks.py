@@ -111,3 +111,16 @@ def test_pins_and_launches_in_a_repetitive_file_keep_their_places():
 def test_a_scalar_ends_where_it_is_written_to_end(written):
     text = f"key: {written}".rstrip(" ")
     assert read_yaml(Source("a.yaml", text)).root.get("key").end == len(text)
+
+
+def test_the_opening_of_a_repetitive_file_goes_on_into_its_blocks():
+    text = repetitive("last: 1")
+    assert Source.compact("a.yaml", text).opening(500) == text[:500]
+
+
+def test_an_image_is_started_by_arguments_in_a_block_beside_it():
+    beside = "\n".join(["image: vllm/vllm-openai:v0.19.0", "engine:", "  args: [--port, 1]", *mapping(0, "  "), ""])
+    side = snapshot({"a.yaml": beside + repetitive("last: 1")})
+    source = side.tree.source("a.yaml")
+    assert source.block
+    assert [start.by_image for start in find_starts(source, side.tree)] == [True]

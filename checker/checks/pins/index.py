@@ -65,7 +65,7 @@ class Index:
                         yield pin
 
     def is_generated(self, source: Source) -> bool:
-        opening = (source.block.own[0] if source.block else source.text)[:500]
+        opening = source.opening(500)
         return any(mark in opening for mark in self.tables.generated_marks)
 
     def where(self, pin: Pin) -> str:
