@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from bisect import bisect_right
 from functools import cached_property, lru_cache
-from itertools import accumulate
+from itertools import accumulate, takewhile
 from typing import NamedTuple, Protocol
 
 import webencodings
@@ -17,7 +17,7 @@ from checker.core.structs import Struct
 _BLANKS, _TOKEN = re.compile(r"\s*"), re.compile(r"\w+|\S")
 _REACH = 400  # characters that unquoting may drop between two tokens
 _NESTED = re.compile(r"\n {12,100}[\w.-]+:\r?\n +[\w.-]+:\s")
-_LONG = 100_000  # characters
+_LONG, _LONG_YAML = 100_000, 20_000  # characters; blocks save more in YAML, where each is parsed once
 
 
 class Span(Struct, gc=False):
@@ -73,11 +73,9 @@ class Source:
 
     @staticmethod
     def compact(path: str, text: str, encoding: str = "utf-8", bom: bytes = b"") -> Source:
-        """A source that is held as blocks if it is long and most of it is repeats."""
-        if len(text) > _LONG and _NESTED.search(text):
-            block = as_blocks(text)
-            if 2 * sum(inner.own_size for inner in block.distinct()) < len(text):
-                return _Repetitive(path, block, encoding, bom)
+        """A source that is held as blocks if it is long and deeply nested, since it then mostly repeats others."""
+        if len(text) > (_LONG_YAML if path.endswith((".yaml", ".yml")) else _LONG) and _NESTED.search(text):
+            return _Repetitive(path, as_blocks(text), encoding, bom)
         return Source(path, text, encoding, bom)
 
     @staticmethod
@@ -99,6 +97,10 @@ class Source:
     def holds(self, *needles: str) -> bool:
         """Whether the text has any of some strings."""
         return any(map(self.text.__contains__, needles))
+
+    def opening(self, size: int) -> str:
+        """The first characters of the text."""
+        return self.text[:size]
 
     def encode(self, text: str) -> bytes:
         return self.bom + text.encode(self.encoding, "surrogateescape")
@@ -153,9 +155,17 @@ class _Repetitive(Source):
     def holds(self, *needles: str) -> bool:
         return any(map(self._holds, needles))
 
+    def opening(self, size: int) -> str:
+        runs = takewhile(lambda placed: placed[0] < size, self.block.runs_with(bool))
+        return "".join(run for _, run in runs)[:size]
+
     def _holds(self, needle: str) -> bool:
         lines = [line.strip() for line in needle.split("\n")]
-        return all(line in self.searchable for line in lines) and (lines == [needle] or needle in self.text)
+        if not all(line in self.searchable for line in lines):
+            return False
+        if len(lines) > 1:
+            return needle in self.text
+        return lines == [needle] or any(needle in run for block in self.block.distinct() for run in block.own)
 
 
 @lru_cache(maxsize=2)
@@ -175,29 +185,26 @@ class Embedded:
 
     @cached_property
     def _anchors(self) -> tuple[list[int], list[int]]:
-        """Offsets of the same tokens here and in the outer text. Unquoting drops characters but keeps their order."""
-        inner, outer = [0], [self._start]
+        """Offsets of tokens, and what to add to each for the outer text. Unquoting keeps the order of characters."""
+        inner, shifts = [0], [self._start]
         cursor, raw = self._start, self._outer.text
         for line in re.finditer(r"\S[^\n]*", self.text):
             gap = _BLANKS.match(raw, cursor, self._end)
             if gap and gap.end() - cursor < _REACH and raw.startswith(line[0], gap.end(), self._end):
                 inner.append(line.start())
-                outer.append(gap.end())
+                shifts.append(gap.end() - line.start())
                 cursor = gap.end() + len(line[0].rstrip())
                 continue
             for token in _TOKEN.finditer(self.text, *line.span()):
                 found = raw.find(token[0], cursor, min(self._end, cursor + len(token[0]) + _REACH))
                 if found >= 0:
                     inner.append(token.start())
-                    outer.append(found)
+                    shifts.append(found - token.start())
                     cursor = found + len(token[0])
-        return inner, outer
-
-    def _outside(self, offset: int) -> int:
-        inner, outer = self._anchors
-        index = bisect_right(inner, offset) - 1
-        return min(outer[index] + offset - inner[index], self._end)
+        return inner, shifts
 
     def span(self, start: int, end: int) -> Span:
-        first = self._outside(start)
-        return self._outer.span(first, min(self._outside(end - 1) + 1, self._end) if end > start else first)
+        inner, shifts = self._anchors
+        first = start + shifts[bisect_right(inner, start) - 1]
+        last = end + shifts[bisect_right(inner, end - 1) - 1] if end > start else first
+        return self._outer.span(min(first, self._end), min(last, self._end))

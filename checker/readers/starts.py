@@ -9,7 +9,9 @@ import re
 from collections import defaultdict
 from collections.abc import Callable
 from functools import cache
+from os.path import commonprefix
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 from checker.core.source import Source
 from checker.engines.launchers import Launchers, launchers
@@ -54,6 +56,9 @@ class Start(NamedTuple):
     by_image: bool  # an image that starts an engine is run, and the command is not written out
 
 
+_found = WeakKeyDictionary[Source, dict[Launchers, tuple[Start, ...]]]()  # it keeps no file that was only skimmed
+
+
 def is_test(path: str) -> bool:
     """The commands and variables in a unit test are its data, and are often wrong on purpose."""
     return bool(re.search(r"(?:^|/)test_[^/]*\.py$|_test\.(?:py|go|rs)$|\.(?:test|spec)\.[cm]?[jt]sx?$", path))
@@ -61,16 +66,28 @@ def is_test(path: str) -> bool:
 
 def find_starts(source: Source, tree: Tree) -> tuple[Start, ...]:
     """Each command that starts an engine, and each engine's image that is given arguments."""
-    return _starts(source, launchers(tree))
+    known, found = launchers(tree), _found.setdefault(source, {})
+    if known not in found:
+        found[known] = _starts(source, known)
+    return found[known]
 
 
 @cache
 def _first_words(known: Launchers) -> dict[str, re.Pattern[str]]:
-    """Patterns for the first words of the commands and the images' names, by the letters that those start with."""
-    words = defaultdict(list)
-    for word in sorted({name.split()[0] for name in known.needles}, key=len, reverse=True):
-        words[re.split(r"\W", word)[0]].append(re.escape(word))
-    return {stem: re.compile("|".join(listed)) for stem, listed in words.items()}
+    """Patterns for the first words of the commands and the images' names, by the text that those start with."""
+    groups = defaultdict(list)
+    for name in sorted(known.needles, key=lambda name: len(name.split()[0]), reverse=True):
+        groups[re.split(r"\W", name)[0]].append(name)
+    return {
+        commonprefix(names).partition(" ")[0]: re.compile("|".join(map(_first_word, names)))  # noqa: RUF071
+        for names in groups.values()
+    }
+
+
+def _first_word(name: str) -> str:
+    """One that another must follow is not the start of a path or a module, as `vllm` most often is."""
+    first, _, second = name.partition(" ")
+    return re.escape(first) + (r"(?![\w./-])" if second else "")
 
 
 def _named(text: str, known: Launchers) -> list[str]:
@@ -90,14 +107,13 @@ def _has_first_word(known: Launchers) -> Callable[[str], bool]:
     return lambda text: any(map(text.__contains__, words))
 
 
-@cache
 def _starts(source: Source, known: Launchers) -> tuple[Start, ...]:
     named = _named(source.searchable, known)
     entries = [name.split() for name in named if name in known.entries]
     images = [name for name in named if name not in known.entries]  # each by its last name, which a mirror keeps
     if not named or source.holds("\0") or (is_test(source.path) and not _CALL.search(source.searchable)):
         return ()
-    read = thinned(source, _has_first_word(known))
+    read = source if images else thinned(source, _has_first_word(known))  # an image's arguments may be in any block
     # Scripts in JSON and in quoted YAML are escaped. The replacements keep every offset.
     text = read.text.replace("\\\\\\n", " \\\n ").replace("\\n", "\n ").replace('\\"', ' "')
     is_document = ending(source.path) in DOCUMENTS

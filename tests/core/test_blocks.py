@@ -82,6 +82,7 @@ def test_a_repetitive_file_is_searched_and_saved_whole():
     source = Source.decode("a.yaml", data)
     assert len(source.searchable) < 500
     assert source.holds("two words") and source.holds("  last:") and not source.holds("\nlast:", "three")
+    assert source.holds(" words") and not source.holds("words ", "  two")
     assert source.encode(source.text) == data
 
 
@@ -104,3 +105,22 @@ def test_pins_and_launches_in_a_repetitive_file_keep_their_places():
         assert source.block
         assert [pin.span.start for pin in index_of(side).pins(path) if pin.name == "torch"] == [text.index("2.9.1")]
         assert [start.offset for start in find_starts(source, side.tree)] == [text.index("vllm serve")]
+
+
+@pytest.mark.parametrize("written", ["one", "", "two\n  lines", "'one'", "|\n  one\n", "caf\u00e9 \U0001f680"])
+def test_a_scalar_ends_where_it_is_written_to_end(written):
+    text = f"key: {written}".rstrip(" ")
+    assert read_yaml(Source("a.yaml", text)).root.get("key").end == len(text)
+
+
+def test_the_opening_of_a_repetitive_file_goes_on_into_its_blocks():
+    text = repetitive("last: 1")
+    assert Source.compact("a.yaml", text).opening(500) == text[:500]
+
+
+def test_an_image_is_started_by_arguments_in_a_block_beside_it():
+    beside = "\n".join(["image: vllm/vllm-openai:v0.19.0", "engine:", "  args: [--port, 1]", *mapping(0, "  "), ""])
+    side = snapshot({"a.yaml": beside + repetitive("last: 1")})
+    source = side.tree.source("a.yaml")
+    assert source.block
+    assert [start.by_image for start in find_starts(source, side.tree)] == [True]

@@ -29,7 +29,9 @@ _INSTALLED = re.compile(r"(?<!\S)(?:-r|--requirement)[ =]*(?:\S*/|[\"'])?([\w.-]
 
 def undone(side: Snapshot) -> Iterator[Fault]:
     index = index_of(side)
-    for facts in side.files("install"):
+    for facts in side.files():
+        if not (facts.commands and index.tree.load(facts.path).holds("install")):
+            continue
         for fact in installs_in(side, facts.path):
             if pin := _replaced_pin(fact, index):
                 written = fact.requirement
@@ -70,7 +72,7 @@ def _in_force(name: str, path: str, offset: int, index: Index) -> Iterator[Pin]:
         if (source := pending.pop()).path not in seen:
             seen.add(source.path)
             if index.is_generated(source):
-                yield from entries_of(source).get(name, ())
+                yield from entries_of(source.path, index).get(name, ())
             else:
                 yield from index.named(source.path, name)
                 pending += _installed_files(source.path, frozenset(file for _, file in _outline(source)[1]), index)
