@@ -21,7 +21,8 @@ from checker.repo.line_ends import LineEnds
 FILE, LINK, SUBMODULE = "file", "link", "submodule"
 _KINDS = {"120000": LINK, "160000": SUBMODULE}
 _NEVER_SOURCE = {".git", "node_modules", "__pycache__"}
-_WORTH_A_SEARCH, _MOST_NEEDLES = 200, 50  # files of one ending, and strings, for which git searches faster than we do
+_WORTH_A_SEARCH, _MOST_NEEDLES = 200, 50  # files and strings for which git searches faster than we do
+_USUAL_ENDING = 20  # files
 
 
 class Sources:
@@ -182,8 +183,9 @@ class Tree:
         """The paths, less any that can be told without reading to hold none of some strings."""
         paths, needles = list(paths), frozenset(needles)
         unread = Counter(path.rpartition(".")[2] for path in paths if path not in self._opened)
-        endings = frozenset(ending for ending, count in unread.items() if count > _WORTH_A_SEARCH and ending.isalnum())
-        is_worth = endings and 0 < len(needles) <= _MOST_NEEDLES and all(map(str.isascii, needles))
+        endings = frozenset(ending for ending, count in unread.items() if count > _USUAL_ENDING and ending.isalnum())
+        is_worth = sum(unread[ending] for ending in endings) > _WORTH_A_SEARCH and 0 < len(needles) <= _MOST_NEEDLES
+        is_worth = is_worth and all(map(str.isascii, needles))
         without = self._without(needles, endings) if is_worth else set()
         return [path for path in paths if path not in without]
 
