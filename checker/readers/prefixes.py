@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Container, Iterator
 from functools import cache
 
@@ -11,6 +12,7 @@ from checker.core.python_command import may_be_python
 from checker.engines.launchers import Launchers
 from checker.shell.evaluate.wrappers import PROGRAMS, unwrap
 
+_UNKNOWN = re.compile(r"<\?[^>]*>")
 # Their arguments are text, whatever it says.
 _RUNS_NOTHING = frozenset(
     "echo printf logger grep egrep rg pgrep pkill killall kill ps man which type command whereis pip pip3 git "
@@ -46,8 +48,9 @@ def guessed_commands(command: Command, known: Launchers, functions: Container[st
                 at_entry_point=inner.at_entry_point,
             )
         if not word.known:  # `"$VLLM_BIN" serve`
-            hints = " ".join((program, *word.choices)).lower()
-            for name in sorted(name for name in engines if name in hints):
+            written = {_UNKNOWN.sub("", text).rpartition("/")[2].strip() for text in (word.text, *word.choices)}
+            hints = " ".join(_UNKNOWN.findall(program)).lower()
+            for name in sorted(name for name in engines if name in hints or name in written):
                 if f"{name} {words[index + 1].text}" in known.entries:
                     spend(len(words))
                     yield command._replace(words=(Word(name, word.span), *words[index + 1 :]), assumed=True)

@@ -49,6 +49,7 @@ STYLES = {
     "lookup": 'BIN=$(type -P vllm) || exit 1; "$BIN" serve m FLAG',
     "lookup with a fallback": 'VLLM="$(command -v vllm || echo /opt/bin/vllm)"; nohup "$VLLM" serve m FLAG &',
     "given program": '"$VLLM_BIN" serve m FLAG',
+    "given prefix": '"${PREFIX}vllm" serve m FLAG',
     "profiler": "rocprofv3 --sys-trace -o out -- python3 -m vllm.entrypoints.openai.api_server --model m FLAG",
     "sudo or not": "$SUDO docker run --rm --gpus all vllm/vllm-openai:v0.19.0 --model m FLAG",
     "dry run": "RUN=; if probe; then RUN=echo; fi; $RUN vllm serve m FLAG",
@@ -139,3 +140,7 @@ def test_pushd_and_popd_return_to_the_folder():
 def test_values_that_differ_stay_with_their_flag():
     (launch,) = facts('if probe; then A=(--n 1 --ep); else A=(--n 8); fi; vllm serve m "${A[@]}"').launches
     assert [word.text for word in launch.argv] == ["m", "--n", "1", "--ep", "--n", "8"]
+
+
+def test_a_program_that_is_only_named_like_an_engine_is_none():
+    assert judged('"$BIN_DIR/vllm-router" serve --platform amd') == []
