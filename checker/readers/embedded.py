@@ -23,8 +23,9 @@ from checker.shell.values import assume, join, label, pieces_of, plain, portions
 
 Env = Mapping[str, Setting]
 Filler = Callable[[re.Match[str], Span], Word]
+_FIELD = r"\$\{\w+(?:\.\w+)+\}"  # as in `${model.name}`, which no shell takes
 EXPRESSION, BRACES = enclosed("${{", "}}"), enclosed("{{", "}}")
-TEMPLATE = f"{EXPRESSION}|{BRACES}"
+TEMPLATE = f"{EXPRESSION}|{BRACES}|{_FIELD}"
 _WORD = r"""(?:[^\s'"\\<]|<\?[^<>\s]*>|<|\\.|'[^']*'|"(?:[^"\\]|\\.)*")+"""
 
 

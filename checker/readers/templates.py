@@ -1,4 +1,4 @@
-"""YAML that Helm, Jinja or a like tool fills in first."""
+"""YAML that Helm, Jinja, Terraform or a like tool fills in first."""
 
 from __future__ import annotations
 
@@ -10,9 +10,10 @@ from checker.core.source import Source
 from checker.core.yaml import YAML, read_yaml
 from checker.shell.values import plain, unknown
 
-_DIRECTIVE = rf"(?<!\$){enclosed('{{', '}}')}|{enclosed('{%', '%}')}|{enclosed('{#', '#}')}"
+_TERRAFORM = r"%\{~? *(?:if|else|endif|for|endfor)\b[^{}]*\}"
+_DIRECTIVE = rf"(?<!\$){enclosed('{{', '}}')}|{enclosed('{%', '%}')}|{enclosed('{#', '#}')}|{_TERRAFORM}"
 _LINE_OF_DIRECTIVES = rf"(?m)^[ \t]*(?:(?>{_DIRECTIVE})\}}?[ \t]*+)+\r?$"
-_CONTROL = re.compile(r"\{[%#]|\{\{[-~ ]*(?:[#/]|(?:if|else|end|range|with|define)\b|\$\w+ :?=)")
+_CONTROL = re.compile(r"%\{|\{[%#]|\{\{[-~ ]*(?:[#/]|(?:if|else|end|range|with|define)\b|\$\w+ :?=)")
 
 
 def is_template(source: Source) -> bool:

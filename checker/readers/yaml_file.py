@@ -41,6 +41,9 @@ def _read(source: Source, tree: Tree) -> FileFacts:
 
 
 def _stops_at_placeholder(source: Source, faults: tuple[ReadFault, ...]) -> bool:
-    """YAML takes the start of `{username}/image` for a mapping, and stops right after it."""
-    ends = {hole.end() for hole in re.finditer(r"\{[\w-]+\}", source.text)}
+    """YAML takes the start of `{username}/image` for a mapping, and stops right after it.
+
+    In `<TODO: the address>` it stops at the colon.
+    """
+    ends = {hole.end() for hole in re.finditer(r"\{[\w-]+\}|: +<[^<>:\n]*(?=: [^<>\n]*>)", source.text)}
     return any(fault.span.start in ends for fault in faults)

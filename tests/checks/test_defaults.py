@@ -125,6 +125,8 @@ def test_an_installer_may_hold_a_large_document():
         ('curl localhost -H "Accept: a" -H "Host: b"\n', "warning"),
         ("```yaml\nkind: Pod\n```\n", "error"),
         ("image: {username}/server:1\n", "warning"),
+        ("host: < TODO: the address >\n", "warning"),
+        ("host: <name> port: 1\n", "error"),
         ("image: {name: a}/server:1\n", "error"),
         ("apiVersion v1\nkind: Pod\n", "error"),
     ],

@@ -123,3 +123,9 @@ def test_a_document_does_not_count_as_reading_a_variable():
 def test_a_placeholder_may_end_in_a_digit_and_a_redirection_is_none(script):
     (launch,) = snapshot({"a.md": f"```bash\n{script}\n```\n"}).launches
     assert len(launch.argv) == 3
+
+
+def test_a_dotted_field_in_a_yaml_string_is_filled_in_by_a_tool():
+    command = """vllm serve m --kv-transfer-config '{"kv_role": "kv_both"${gpu.more}}'"""
+    (launch,) = snapshot({"a.yaml": f"start: |\n  {command}\n"}).launches
+    assert launch.argv[-1].text == '{"kv_role": "kv_both"<?gpu.more>}'
