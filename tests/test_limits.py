@@ -25,6 +25,9 @@ WORKFLOW = "jobs:\n  a:\n    steps:\n"
         ("a.yaml", SERVICE + '    command: "--model ' + "{{" * MANY + '"\n', []),
         ("a.yaml", SERVICE + "    command: --model '" + "<?" * MANY + "'\n", []),
         ("a.yaml", WORKFLOW + "    - run: echo " + "${{ " * MANY + "\n", ["policy/limit"]),
+        ("a.yaml", "kind: Pod\nspec:\n  containers:\n" + "  - command:\n" * (MANY // 10), []),
+        ("Dockerfile", "FROM a\n" + 'ENV PATH="/opt/bin:${PATH}"\n' * (MANY // 10), ["policy/limit"]),
+        ("a.sh", f"pip install -r {'a/' * MANY}r.txt\nvllm serve m\n", []),
         ("a.env", "A=b" + " " * MANY + "c\n", []),
         ("a.env", f"VLLM_COMMIT={'6e448d0ea9' * 4}\n" * (MANY // 10), []),
         ("a.py", "import subprocess # pip\n" + 'run("a");' * MANY + "\n", []),
@@ -65,6 +68,15 @@ def test_kustomizations_that_each_include_the_next_twice_are_refused(monkeypatch
     files = {f"{level}/kustomization.yaml": f"resources: [../{level + 1}, ../{level + 1}]" for level in range(30)}
     files |= {"30/kustomization.yaml": "resources: [pod.yaml]", "30/pod.yaml": pod}
     assert places(files) == [("policy/limit", "30/pod.yaml", 1)]
+
+
+def test_a_kustomization_that_lists_one_file_endlessly_is_refused(monkeypatch):
+    monkeypatch.setattr(limits, "WORK", 100_000)
+    pod = f"kind: Pod\nspec: {{containers: [{{image: a, args: {list(range(200))}}}]}}\n"
+    top = "images: [{name: a, newTag: b}]\nresources:\n"
+    assert places({"kustomization.yaml": top + "- pod.yaml\n", "pod.yaml": pod}) == []
+    files = {"kustomization.yaml": top + "- pod.yaml\n" * 200, "pod.yaml": pod}
+    assert places(files) == [("policy/limit", "pod.yaml", 1)]
 
 
 @pytest.mark.parametrize("number", ["0x" + "f" * 5_000, "1" + ":1" * 3_000], ids=["hexadecimal", "base 60"])

@@ -40,9 +40,9 @@ def budget() -> Iterator[None]:
 
 
 @contextmanager
-def half_of_budget() -> Iterator[None]:
-    """For work that may be given up. It keeps half of what is left for the rest of the file."""
-    kept = 0 if _account.left == inf else _account.left // 2
+def tenth_of_budget() -> Iterator[None]:
+    """For work that may be given up. The other nine tenths of what is left are kept for the rest of the file."""
+    kept = 0 if _account.left == inf else _account.left * 9 // 10
     _account.left -= kept
     try:
         yield

@@ -6,6 +6,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from checker.core.budget import spend
 from checker.core.facts import Word
 from checker.core.source import Span, Text
 from checker.readers.embedded import TEMPLATE, variable
@@ -51,6 +52,7 @@ def interpolated(text: Text, values: Mapping[str, Word], templates: str = TEMPLA
 
 
 def _filled_in(value: Word) -> list[Word]:
+    spend(50 * len(pieces_of(value)) + len(value.text) // 16)
     return [plain(part)._replace(literal=False) for part in pieces_of(value)]
 
 

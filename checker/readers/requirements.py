@@ -21,6 +21,7 @@ FILES = ("requirements.txt", "requirements.in", "pyproject.toml", *_LOCKS)  # th
 _EXTRAS = r"(?:\[[\w, -]*\])?"
 _EXACT = r" ?== ?[\w.+]+(?![\w.+*])"
 _CAPPED = r" ?(?:>=?[ \w.]+, ?)?(?:<=?|~=|==) ?\d[\w.*]*"
+_DEEPEST = 50  # parts of a path that are sought in the repository
 _FILE_OPTIONS = ("-r", "--requirement", "--requirements", "--with-requirements")
 _PACKAGE_OPTIONS = ("--with", "-w", "--from")
 
@@ -99,7 +100,7 @@ def _values(words: Iterable[Word], options: tuple[str, ...]) -> Iterator[Word]:
 def _from_file(tree: Tree, user: str, named: Word, engine: str) -> Iterator[Word]:
     """The pin of a requirements file. One that is found only under a shorter path, as after a `COPY`, is a guess."""
     folders, parts = user.split("/")[:-1], named.text.split("/")
-    for dropped in range(len(parts)):
+    for dropped in range(max(len(parts) - _DEEPEST, 0), len(parts)):
         for depth in range(len(folders), -1, -1):
             path = posixpath.normpath("/".join([*folders[:depth], *parts[dropped:]]))
             if path in tree.kinds:

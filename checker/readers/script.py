@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import nullcontext
 from itertools import chain
 
-from checker.core.budget import half_of_budget
+from checker.core.budget import tenth_of_budget
 from checker.core.errors import LimitError
 from checker.core.facts import Command, FileFacts, Launch, Setting, Skipped, Word
 from checker.core.source import Source, Span, Text
@@ -86,7 +86,7 @@ def read_script(
             tree, needles=known.needles, is_launch=known.is_launch, servers=len(found) or 1, arguments=arguments
         )
         try:
-            with nullcontext() if found else half_of_budget():
+            with nullcontext() if found else tenth_of_budget():
                 trace = evaluate(text, context, env, script=script)
         except LimitError as error:
             if found:

@@ -10,6 +10,7 @@ from dataclasses import dataclass, field, replace
 from functools import cache
 from typing import NamedTuple
 
+from checker.core.budget import budget
 from checker.core.enclosed import enclosed
 from checker.core.facts import EMPTY, Setting, Word
 from checker.core.source import Embedded, Source, Span, Text
@@ -49,7 +50,8 @@ class Stage:
     has_sh: bool = True
 
     def expand(self, text: Text) -> Word:
-        return interpolated(text, self.arguments | {name: setting.value for name, setting in self.env.items()})
+        named = {name: self.env[name].value for name in re.findall(r"\w+", text.text) if name in self.env}
+        return interpolated(text, self.arguments | named)
 
     def mounts(self, context: str) -> list[Mount]:
         """Its copies, when it is built from a folder."""
@@ -66,6 +68,7 @@ def default_stages(source: Source) -> list[Stage]:
     return stages(source)
 
 
+@budget()
 def stages(source: Source, given: Mapping[str, Word] = EMPTY) -> list[Stage]:
     """`given` has the arguments of the build. The default of any other is an assumption."""
     first, found = Stage(source.path), list[Stage]()

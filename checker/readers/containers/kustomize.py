@@ -262,6 +262,7 @@ def _with_name(resource: Node, name: Node) -> Node:
 
 def _with_image(node: Node, change: Node) -> Node:
     """Applies one entry of `images` to each `image` below a node. What it does not change stays the same node."""
+    spend(5)
     if node.items:
         items = [_with_image(item, change) for item in node.items]
         return node if items == list(node.items) else Seq(node.path, node.start, node.end, items=items)

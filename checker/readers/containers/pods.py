@@ -55,6 +55,7 @@ def container_in(pod: Node, node: Node, started_by: Word | None, services: Seque
     )
 
 
+@cache
 def _is_alone(pod: Node) -> bool:
     """Whether no other container, and no program of the node, can answer on a port."""
     has_sidecar = any(text_of(item, "restartPolicy") == "Always" for item in items_of(pod, "initContainers"))
