@@ -21,7 +21,7 @@ from checker.repo.line_ends import LineEnds
 FILE, LINK, SUBMODULE = "file", "link", "submodule"
 _KINDS = {"120000": LINK, "160000": SUBMODULE}
 _NEVER_SOURCE = {".git", "node_modules", "__pycache__"}
-_WORTH_A_SEARCH, _MOST_NEEDLES = 200, 50  # files and strings for which git searches faster than we do
+_WORTH_A_SEARCH, _MOST_NEEDLES = 100, 50  # files and strings for which git searches faster than we do
 _USUAL_ENDING = 20  # files
 
 
