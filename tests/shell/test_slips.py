@@ -166,3 +166,9 @@ def test_a_library_may_set_a_name_through_further_code(library, severity):
 def test_a_folder_that_is_found_in_several_steps(name, severity):
     script = f'TOP=$(cd "$(dirname "$0")" && cd tools && cd .. && pwd)\n. $TOP/tools/{name}'
     assert severities(script, "shell/missing-source", **{"tools/lib.sh": "A=1\n"}) == expected(severity)
+
+
+@pytest.mark.parametrize(("call", "expected"), [("source", []), ("bash", ["helper.sh"])])
+def test_a_sourced_script_sees_the_names_of_its_caller(call, expected):
+    files = {"helper.sh": 'set -u\nserve "$ranks"\n', "main.sh": f'ranks=2\n{call} "$(dirname "$0")/helper.sh"\n'}
+    assert [found["path"] for found in findings(files, rule="shell/unset-variable")] == expected

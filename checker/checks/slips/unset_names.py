@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import posixpath
 import re
 from collections.abc import Iterator
 from functools import cache
 
+from checker.checks.engine.mentions import working_files
 from checker.checks.findings import Fault
 from checker.project.snapshot import Snapshot
 from checker.readers.endings import is_data
@@ -24,7 +26,7 @@ def never_set(side: Snapshot) -> Iterator[Fault]:
             continue
         # A point's run has passed over the lines that set it, but the reading of a whole file cannot tell that.
         elsewhere = _may_set(side, name, frozenset({path}))
-        if job or not elsewhere:
+        if job or not (elsewhere or _is_sourced(side.whole, path)):
             cap = None if fault.certain and not elsewhere else "warning"
             yield Fault(fault.span, name, {"message": fault.message}, about=job, cap=cap)  # type: ignore[arg-type]
 
@@ -33,6 +35,14 @@ def never_set(side: Snapshot) -> Iterator[Fault]:
 def _starters(side: Snapshot) -> frozenset[str]:
     """The files that may give any script a variable."""
     return frozenset(path for path in side.tree.paths if path.startswith(_WORKFLOWS) or side.is_shared(path))
+
+
+@cache
+def _is_sourced(side: Snapshot, path: str) -> bool:
+    """Whether another file sources a script, which then sees all of that one's variables."""
+    name = posixpath.basename(path)
+    sourcing = re.compile(rf"(?m)(?:^|[\s;&|])(?:source|\.)[ \t][^\n;&|]*{re.escape(name)}").search
+    return any(source.holds(name) and sourcing(source.text) for source in working_files(side))
 
 
 def _named_in(side: Snapshot, path: str) -> frozenset[str]:
