@@ -84,6 +84,9 @@ def measure(cases: Mapping[str, Case], arguments: argparse.Namespace, scratch: P
         if case.edit:
             case.edit(trees[title])
             git(trees[title], "add", "--all")
+    time.sleep(1)  # git reads again each file that was written in the same second as its index
+    for tree in trees.values():
+        git(tree, "status")
     for repository, count in absent.items():
         print(f"{repository} at {COMMITS[repository]}, less {count} files whose content the clone lacks")
     results = {title: list[Usage]() for title in ("yamllint", *cases)}
