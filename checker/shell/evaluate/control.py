@@ -12,7 +12,7 @@ from checker.shell.evaluate.doubts import doubt_skipped, note_failure, with_othe
 from checker.shell.evaluate.expansion import expand_pattern, expand_text
 from checker.shell.evaluate.machine import Shell
 from checker.shell.evaluate.predicates import Verdict, conditional, matches
-from checker.shell.evaluate.state import INPUT, UNSET, Variable
+from checker.shell.evaluate.state import INPUT, UNSET, Variable, items_of
 from checker.shell.syntax.tree import (
     Arithmetic,
     Case,
@@ -38,7 +38,7 @@ _JUMPS = frozenset({"return", "exit", "break", "continue", "exec", "unset", "shi
 class Decision(Struct):
     verdict: Verdict
     names: Sequence[str] | None = None  # when it rests on an assumption: the names that it took to be unset
-    # In a survey, which takes both ways: the way that the present values lead, and the names that the condition read.
+    # In a survey, which takes both ways: the way that the present values lead, and the names that decide it.
     leads_to: Verdict = None
     read: Set[str] = frozenset()
 
@@ -78,8 +78,11 @@ def decide(shell: Shell, condition: Step, statement: Compound) -> Decision:
     shaky, shell.shaky = shell.shaky, outer or shell.shaky
     if shell.status is None:
         return _UNDECIDED
+    if shell.survey and shaky:  # the caller can change only what is assumed
+        assumed = {name for name in read if any(word.assumed for word in items_of(shell.state.get(name, UNSET).value))}
+        return Decision(None, None, shell.status == 0, assumed)
     if shell.survey:
-        return Decision(None if shaky else shell.status == 0, None, shell.status == 0, read)
+        return Decision(shell.status == 0, None, shell.status == 0, read)
     if shaky:
         doubt_skipped(shell, statement)
     return Decision(shell.status == 0, shell.guessed[start:]) if shaky else _NO if shell.status else _YES

@@ -223,3 +223,9 @@ def test_a_prefix_that_may_be_empty_stays_with_its_word():
     files = {"a.sh": script("vllm v0.19.0", "${BASE}model", 'BASE=""\nif probe; then BASE=/data/; fi', "vllm serve")}
     (launch,) = report(files).side.launches
     assert [word.choices for word in launch.argv] == [("/data/model", "model")]
+
+
+@pytest.mark.parametrize("condition", ["[[ -n $X && -n $ON ]]", '[ -n "$X" ] && [ "${ON:-0}" = 1 ]'])
+def test_a_written_value_is_judged_in_a_branch_that_only_a_default_rules_out(condition):
+    before = f"ARGS=()\nX=none\nif {condition}; then {ADD}; fi"
+    assert verdicts(script("vllm v0.19.0", '"${ARGS[@]}"', before)) == ["warning flag/invalid-value"]
