@@ -171,10 +171,7 @@ def _surveyed_link(shell: Shell, whole: Chain, before: Decision, wanted: bool, n
 
     def link() -> None:
         nonlocal own
-        if last:
-            shell.execute(node)
-        else:
-            own = decide(shell, partial(shell.execute, node), whole)
+        own = _link(shell, whole, _UNDECIDED, node, last)
 
     steps = (link, lambda: None)
     choose(shell, before, *(steps if wanted else steps[::-1]))
