@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Container, Iterator
 from functools import cache
 
@@ -11,8 +10,8 @@ from checker.core.facts import Command, Word
 from checker.core.python_command import may_be_python
 from checker.engines.launchers import Launchers
 from checker.shell.evaluate.wrappers import PROGRAMS, unwrap
+from checker.shell.values import UNKNOWN_PART
 
-_UNKNOWN = re.compile(r"<\?[^>]*>")
 # Their arguments are text, whatever it says.
 _RUNS_NOTHING = frozenset(
     "echo printf logger grep egrep rg pgrep pkill killall kill ps man which type command whereis pip pip3 git "
@@ -48,8 +47,8 @@ def guessed_commands(command: Command, known: Launchers, functions: Container[st
                 at_entry_point=inner.at_entry_point,
             )
         if not word.known:  # `"$VLLM_BIN" serve`
-            written = {_UNKNOWN.sub("", text).rpartition("/")[2].strip() for text in (word.text, *word.choices)}
-            hints = " ".join(_UNKNOWN.findall(program)).lower()
+            written = {UNKNOWN_PART.sub("", text).rpartition("/")[2].strip() for text in (word.text, *word.choices)}
+            hints = " ".join(UNKNOWN_PART.findall(program)).lower()
             for name in sorted(name for name in engines if name in hints or name in written):
                 if f"{name} {words[index + 1].text}" in known.entries:
                     spend(len(words))

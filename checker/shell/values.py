@@ -21,6 +21,7 @@ from checker.shell import limits
 
 NOWHERE = Span("")
 NOTHING = Word("", NOWHERE)
+UNKNOWN_PART = re.compile(r"<\?[^>]*>")  # as `unknown` writes it
 
 
 def plain(value: Word) -> Word:

@@ -17,6 +17,7 @@ from checker.core.python_command import may_write
 from checker.core.source import Source, Span
 from checker.core.structs import Struct
 from checker.repo.tree import Tree
+from checker.shell.values import UNKNOWN_PART
 
 _WRITING = (">", ">>", ">|", "&>", "&>>")
 
@@ -143,7 +144,7 @@ def _resolved(path: str, command: Command, around: Surroundings) -> str:
     if not around.telling:
         return path
     path = traced(path, around.source.text, command.span.start, around.vocabulary.source_folders)
-    if substitution := re.match(r"<\?[^>]*>", path):
+    if substitution := UNKNOWN_PART.match(path):
         # `$(python -c ...)` written in place, in this command or in the `cd` before it.
         lines = around.source.text[: command.span.end]
         starts = (lines.rfind("$(", command.span.start), lines.rfind('cd "$('), lines.rfind("cd $("))

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import ast
 import json
-import re
 import warnings
 from collections.abc import Hashable
 from functools import cache
@@ -13,8 +12,7 @@ from checker.core.source import Source, Span
 from checker.core.yaml import read_yaml
 from checker.readers.registry import SCRIPT, forms_named
 from checker.shell.syntax.canonical import canonical
-
-_UNKNOWN = re.compile(r"<\?[^>]*>")
+from checker.shell.values import UNKNOWN_PART
 
 
 @cache
@@ -45,7 +43,7 @@ def first_edit(before: Source, after: Source) -> Span:
 
 def written_form(path: str, text: str) -> Hashable:
     """Like `form_of`, for text that a script writes, in which parts may be unknown."""
-    source = Source(path, _UNKNOWN.sub("unknown", text))
+    source = Source(path, UNKNOWN_PART.sub("unknown", text))
     form = form_of(source)
     return without_comments(source.text) if form == source.text else form
 
@@ -53,7 +51,7 @@ def written_form(path: str, text: str) -> Hashable:
 def python_form(text: str) -> str:
     try:
         with warnings.catch_warnings(action="ignore"):
-            tree = ast.parse(_UNKNOWN.sub("unknown", text).strip())
+            tree = ast.parse(UNKNOWN_PART.sub("unknown", text).strip())
         for node in ast.walk(tree):
             documented = isinstance(node, ast.Module | ast.ClassDef | ast.FunctionDef | ast.AsyncFunctionDef)
             if documented and ast.get_docstring(node) is not None:  # type: ignore[arg-type]
@@ -64,5 +62,5 @@ def python_form(text: str) -> str:
 
 
 def without_comments(text: str) -> str:
-    lines = (line.strip() for line in _UNKNOWN.sub("<?>", text).split("\n"))
+    lines = (line.strip() for line in UNKNOWN_PART.sub("<?>", text).split("\n"))
     return "\n".join(line for line in lines if line and not line.startswith("#"))

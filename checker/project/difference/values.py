@@ -12,8 +12,8 @@ from checker.core.nodes import Node
 from checker.core.source import Span
 from checker.core.structs import Struct
 from checker.project.difference.facts import Delta, Part
+from checker.shell.values import UNKNOWN_PART
 
-_UNKNOWN = re.compile(r"<\?[^>]*>")
 _DECIMAL = re.compile(r"-?\d+\.\d+")
 
 
@@ -35,7 +35,7 @@ def meaning_of(word: Word) -> str:
     """A word's text for comparison. Unknown parts lose their variables' names, which are not part of what runs."""
     if word.known:
         return word.text
-    return f"<?{'|'.join(sorted(word.choices))}>" if word.choices else _UNKNOWN.sub("<?>", word.text)
+    return f"<?{'|'.join(sorted(word.choices))}>" if word.choices else UNKNOWN_PART.sub("<?>", word.text)
 
 
 def as_parsed(text: str) -> str:
@@ -69,7 +69,7 @@ def _holds_mapping(node: Node) -> bool:
 
 def of_node(node: Node, sure: bool = True) -> Value:
     text = shown(node.data)
-    return Value(text, as_parsed(_UNKNOWN.sub("<?>", text)), node.span, sure)
+    return Value(text, as_parsed(UNKNOWN_PART.sub("<?>", text)), node.span, sure)
 
 
 def deltas(
@@ -91,7 +91,7 @@ def deltas(
 
 
 def _choices(value: Value) -> list[str]:
-    return _UNKNOWN.findall(value.meaning)
+    return UNKNOWN_PART.findall(value.meaning)
 
 
 def doubted(found: Iterator[Delta] | Sequence[Delta]) -> list[Delta]:

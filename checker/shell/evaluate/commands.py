@@ -25,7 +25,7 @@ from checker.shell.evaluate.wrappers import PROGRAMS, Unwrapped, unwrap
 from checker.shell.syntax import tree as syntax
 from checker.shell.syntax.simple import DECLARING
 from checker.shell.syntax.tree import Function, Literal, Parameter, Redirection, Simple, Template, Token
-from checker.shell.values import computed, join, perhaps, unknown
+from checker.shell.values import UNKNOWN_PART, computed, join, perhaps, unknown
 
 _BARE = Unwrapped(())  # for a command that has no wrappers
 _WRITING = frozenset({">", ">>", ">|", "&>", "&>>"})
@@ -190,7 +190,7 @@ def _run_command(
 
 def _run_unknown(shell: Shell, words: Sequence[Word]) -> None:
     """Runs a command whose name is unknown. It may be a function or, in evaluated text, any code."""
-    if any(word.known for word in words) and re.fullmatch(r"<\?[^>]*>", words[0].text) and not words[0].choices:
+    if any(word.known for word in words) and UNKNOWN_PART.fullmatch(words[0].text) and not words[0].choices:
         return  # as in `$PYTHON bench.py`
     if shell.calling[-1:] == ["eval"] and "/" not in words[0].text.partition("=")[0]:
         doubt_unread(shell, words[0])

@@ -13,7 +13,7 @@ from checker.shell.evaluate.machine import SKIPPED_END, Shell
 from checker.shell.evaluate.state import UNMODELLED, Array
 from checker.shell.evaluate.summary import summaries_of
 from checker.shell.syntax.tree import Compound
-from checker.shell.values import NOTHING, assume, unknown
+from checker.shell.values import NOTHING, UNKNOWN_PART, assume, unknown
 
 EVERY_NAME = "*"  # among the names that a statement touched
 _ABOUT_THE_SCRIPT = ("PWD", "BASH_SOURCE")
@@ -29,7 +29,7 @@ def fitting(word: Word, names: Iterable[str]) -> list[str]:
     """The names that a word with unknown parts can stand for."""
     if word.choices:
         return [name for name in names if name in word.choices]
-    parts = re.split(r"<\?[^>]*>", word.text)
+    parts = UNKNOWN_PART.split(word.text)
     return [name for name in names if name.startswith(parts[0]) and name.endswith(parts[-1])]
 
 
